@@ -1,5 +1,5 @@
-import type { PauseDetails } from "../commands/outcome.ts";
 import { LIMITS } from "../domain/limits.ts";
+import type { PauseDetails } from "../engine/outcome.ts";
 import type { Environment } from "../system/environment.ts";
 import { decodeUserText } from "../system/files.ts";
 import { createScratch } from "../system/private-folder.ts";

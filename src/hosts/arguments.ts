@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { COMMANDS, flagsOf, specOf } from "../commands/catalog/index.ts";
-import type { FlagDef, FlagValues } from "../commands/command.ts";
-import type { Invocation } from "../commands/setup.ts";
 import { configError, type Failure } from "../domain/failure.ts";
 import { shorten } from "../domain/text.ts";
+import type { FlagDef, FlagValues } from "../engine/command.ts";
+import type { Invocation } from "../engine/setup.ts";
 import { tokensOf } from "./tokens.ts";
 
 const MODEL_FLAGS = ["api-key", "base-url", "model", "llm-provider"];

@@ -1,9 +1,9 @@
-import type { Host } from "../commands/create-context.ts";
-import { execute, refuse } from "../commands/execute.ts";
-import { type Outcome, type PauseDetails, toFailure } from "../commands/outcome.ts";
-import type { Invocation } from "../commands/setup.ts";
 import { messageOf } from "../domain/failure.ts";
 import { unwrapObject } from "../domain/unwrap.ts";
+import type { Host } from "../engine/create-context.ts";
+import { execute, refuse } from "../engine/execute.ts";
+import { type Outcome, type PauseDetails, toFailure } from "../engine/outcome.ts";
+import type { Invocation } from "../engine/setup.ts";
 import type { TurnRequest } from "../session/requests.ts";
 import type { Answers } from "../session/turns.ts";
 import { readAnswerFlag } from "./answers.ts";

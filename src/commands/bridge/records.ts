@@ -1,6 +1,6 @@
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../../steps/context.ts";
-import type { PassedRun } from "../../steps/history.ts";
+import type { PassedRun } from "../../steps/report/pass-history.ts";
 import type { BridgeFields } from "./schema.ts";
 
 // Both features are off by default, and then load nothing.
@@ -8,14 +8,14 @@ import type { BridgeFields } from "./schema.ts";
 /** Records the stage that the result has reached. Call it after each stage, so that a kill loses none. */
 export async function noteHistory(ctx: Context, repo: Repository, result: BridgeFields): Promise<void> {
   if (!ctx.config.passHistory.enabled) return;
-  const { recordPass } = await import("../../steps/history.ts");
+  const { recordPass } = await import("../../steps/report/pass-history.ts");
   Object.assign(result.passHistory, await recordPass(ctx, repo, passedRun(result)));
 }
 
 export async function noteBranchSummary(ctx: Context, repo: Repository, result: BridgeFields): Promise<void> {
   const run = passedRun(result);
   if (!ctx.config.pullRequestSummary.enabled || !run) return;
-  const { writeBranchSummary } = await import("../../steps/branch-summary.ts");
+  const { writeBranchSummary } = await import("../../steps/report/branch-summary.ts");
   Object.assign(result.pullRequestSummary, await writeBranchSummary(ctx, repo, run));
 }
 

@@ -1,8 +1,8 @@
 import { showPath } from "../../domain/diff/paths.ts";
 import { describeFinding } from "../../domain/review/prompt.ts";
 import { joinLines, listSome } from "../../domain/text.ts";
+import type { Envelope } from "../../engine/envelope.ts";
 import { describeCommit } from "../commit/made.ts";
-import type { Envelope } from "../envelope.ts";
 import type { BridgeFields } from "./schema.ts";
 
 export function blankResult(): BridgeFields {

@@ -4,20 +4,20 @@ import { passes } from "../../domain/review/findings.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
 import { assertCleanText } from "../../domain/secrets/gate.ts";
 import { once, plural } from "../../domain/text.ts";
+import type { Command, Completion } from "../../engine/command.ts";
 import type { Repository } from "../../git/repository.ts";
-import { commitPlan } from "../../steps/commit.ts";
-import { type CommitPlan, offerCommitPlan, type SplitMode } from "../../steps/commit-plan.ts";
+import { commitPlan } from "../../steps/commit/make-commits.ts";
+import { type CommitPlan, offerCommitPlan, type SplitMode } from "../../steps/commit/plan.ts";
+import { commitsMade } from "../../steps/commit/series.ts";
 import type { Context } from "../../steps/context.ts";
-import { gateCommits } from "../../steps/outgoing.ts";
+import { loadWording, MESSAGE_LABEL, subjectReader, type Wording } from "../../steps/message/writer.ts";
 import { prepareAfterPush, skippedReport } from "../../steps/pull-request/after-push.ts";
-import { gateOutgoing, type PushPlan, planPush, pushCommit } from "../../steps/push.ts";
-import { loadReviewRules, reviewBlocked } from "../../steps/review.ts";
-import { offerSnapshotReview } from "../../steps/review-snapshot.ts";
-import { commitsMade } from "../../steps/series.ts";
-import { type Snapshot, takeSnapshot } from "../../steps/snapshot.ts";
-import { loadWording, MESSAGE_LABEL, subjectReader, type Wording } from "../../steps/wording.ts";
-import { awaitFix, workOf } from "../../steps/work.ts";
-import type { Command, Completion } from "../command.ts";
+import { gateCommits } from "../../steps/push/outgoing-secrets.ts";
+import { gateOutgoing, type PushPlan, planPush, pushCommit } from "../../steps/push/push.ts";
+import { loadReviewRules, reviewBlocked } from "../../steps/review/review.ts";
+import { offerSnapshotReview } from "../../steps/review/snapshot-review.ts";
+import { type Snapshot, takeSnapshot } from "../../steps/snapshot/snapshot.ts";
+import { awaitFix, workOf } from "../../steps/snapshot/work.ts";
 import { madeFields } from "../commit/made.ts";
 import { noteBranchSummary, noteHistory } from "./records.ts";
 import { blankResult, resultText, stateOf } from "./result.ts";
@@ -175,7 +175,7 @@ async function gatePush(
   }
   if (isUntouched) return;
 
-  const review = await (await import("../../steps/hook-changes.ts")).reviewHookChanges(ctx, repo, made, rules);
+  const review = await (await import("../../steps/review/hook-changes.ts")).reviewHookChanges(ctx, repo, made, rules);
   if (review && !passes(review, rules.threshold)) {
     noteReview(review, rules, result);
     throw reviewBlocked(

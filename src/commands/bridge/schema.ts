@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { MESSAGE_SOURCES } from "../../domain/message/names.ts";
+import { findingSchema, optionalText, resultSchema } from "../../engine/envelope.ts";
 import { commitSchema } from "../commit/schema.ts";
-import { findingSchema, optionalText, resultSchema } from "../envelope.ts";
 
 const pullRequestCreation = z.object({
   enabled: z.boolean(),

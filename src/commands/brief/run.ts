@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { configError } from "../../domain/failure.ts";
+import type { Command } from "../../engine/command.ts";
 import { countPages, pagePath, readManifest } from "../../session/folder.ts";
-import type { Command } from "../command.ts";
 import type { BriefFields } from "./schema.ts";
 
 export const command: Command<BriefFields> = {

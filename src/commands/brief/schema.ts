@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { optionalText, resultSchema } from "../envelope.ts";
+import { optionalText, resultSchema } from "../../engine/envelope.ts";
 
 const fields = z.object({ page: z.nullable(z.int()), pageCount: z.nullable(z.int()), text: optionalText });
 

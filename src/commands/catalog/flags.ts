@@ -1,4 +1,4 @@
-import type { FlagDef } from "../command.ts";
+import type { FlagDef } from "../../engine/command.ts";
 
 export const TOKEN_FLAG = "pull-request-auth-token";
 

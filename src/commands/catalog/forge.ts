@@ -1,4 +1,4 @@
-import type { CommandSpec, FlagDef } from "../command.ts";
+import type { CommandSpec, FlagDef } from "../../engine/command.ts";
 import { DRY_RUN, FORGE_FLAGS, GIT_FLAGS, REPEATED_REPO, settingFlag, TARGET_BRANCH } from "./flags.ts";
 
 const ROLES = "created,assigned,reviewer";
@@ -45,14 +45,14 @@ export const FORGE_COMMANDS = {
   "my-pull-request list": {
     description: "List the open pull requests that I wrote, am assigned or am asked to review",
     flags: LISTING_FLAGS,
-    load: () => import("../pull-request/list/run.ts"),
-    schema: () => import("../pull-request/list/schema.ts"),
+    load: () => import("../my-pull-request/list/run.ts"),
+    schema: () => import("../my-pull-request/list/schema.ts"),
   },
   "my-pull-request batch-review": {
     description: "Review my open pull requests, ten to a pause",
     flags: { ...LISTING_FLAGS, ...DRY_RUN },
-    load: () => import("../pull-request/batch-review/run.ts"),
-    schema: () => import("../pull-request/batch-review/schema.ts"),
+    load: () => import("../my-pull-request/batch-review/run.ts"),
+    schema: () => import("../my-pull-request/batch-review/schema.ts"),
   },
   "my-commit list": {
     description: "List my commits on the forge",
@@ -69,7 +69,7 @@ export const FORGE_COMMANDS = {
       "my-commit-concurrency": settingFlag("myCommit.concurrency", "1-10"),
       "my-commit-request-delay-ms": settingFlag("myCommit.requestDelayMs", "0-5000"),
     },
-    load: () => import("../pull-request/my-commits/run.ts"),
-    schema: () => import("../pull-request/my-commits/schema.ts"),
+    load: () => import("../my-commit/run.ts"),
+    schema: () => import("../my-commit/schema.ts"),
   },
 } satisfies Record<string, CommandSpec>;

@@ -1,4 +1,4 @@
-import type { CommandSpec, FlagDef } from "../command.ts";
+import type { CommandSpec, FlagDef } from "../../engine/command.ts";
 
 const USER = {
   user: { type: "boolean", description: "In the home folder, for every repository" },

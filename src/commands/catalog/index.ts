@@ -1,4 +1,4 @@
-import type { CommandSpec, FlagDef } from "../command.ts";
+import type { CommandSpec, FlagDef } from "../../engine/command.ts";
 import { COMMON_FLAGS } from "./flags.ts";
 import { FORGE_COMMANDS } from "./forge.ts";
 import { HOST_COMMANDS } from "./hosts.ts";

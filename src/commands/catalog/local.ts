@@ -1,4 +1,4 @@
-import type { CommandSpec, FlagDef } from "../command.ts";
+import type { CommandSpec, FlagDef } from "../../engine/command.ts";
 import { DRY_RUN, FORGE_FLAGS, GIT_FLAGS, REPEATED_REPO, REQUIRED_REPO, TARGET_BRANCH } from "./flags.ts";
 
 const COMMIT_MESSAGE = {

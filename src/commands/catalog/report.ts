@@ -1,5 +1,5 @@
 import { PERIOD_TYPES } from "../../domain/report/names.ts";
-import type { CommandSpec } from "../command.ts";
+import type { CommandSpec } from "../../engine/command.ts";
 import { REPEATED_REPO } from "./flags.ts";
 
 export const REPORT_COMMANDS = {

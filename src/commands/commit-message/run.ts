@@ -1,8 +1,8 @@
 import { assertCleanText } from "../../domain/secrets/gate.ts";
-import { offerCommitPlan } from "../../steps/commit-plan.ts";
-import { takeSnapshot } from "../../steps/snapshot.ts";
-import { loadWording, MESSAGE_LABEL } from "../../steps/wording.ts";
-import type { Command } from "../command.ts";
+import type { Command } from "../../engine/command.ts";
+import { offerCommitPlan } from "../../steps/commit/plan.ts";
+import { loadWording, MESSAGE_LABEL } from "../../steps/message/writer.ts";
+import { takeSnapshot } from "../../steps/snapshot/snapshot.ts";
 import type { MessageFields } from "./schema.ts";
 
 export const command: Command<MessageFields> = {

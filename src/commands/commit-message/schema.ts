@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { MESSAGE_SOURCES } from "../../domain/message/names.ts";
-import { optionalText, resultSchema } from "../envelope.ts";
+import { optionalText, resultSchema } from "../../engine/envelope.ts";
 
 const fields = z.object({
   repositoryPath: optionalText,

@@ -1,7 +1,7 @@
 import { firstLine, plural } from "../../domain/text.ts";
 import type { Repository } from "../../git/repository.ts";
+import { commitsMade } from "../../steps/commit/series.ts";
 import type { Context } from "../../steps/context.ts";
-import { commitsMade } from "../../steps/series.ts";
 import type { CommitFields } from "./schema.ts";
 
 type MadeFields = Pick<CommitFields, "commits" | "didCommit" | "hookChangedFiles">;

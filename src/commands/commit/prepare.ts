@@ -3,12 +3,12 @@ import { Failure } from "../../domain/failure.ts";
 import { messageProblem } from "../../domain/message/rules.ts";
 import { plural } from "../../domain/text.ts";
 import type { Repository } from "../../git/repository.ts";
-import { type CommitPlan, offerCommitPlan, type SplitMode, singleCommit } from "../../steps/commit-plan.ts";
+import { type CommitPlan, offerCommitPlan, type SplitMode, singleCommit } from "../../steps/commit/plan.ts";
+import { commitsMade } from "../../steps/commit/series.ts";
 import type { Context } from "../../steps/context.ts";
-import { commitsMade } from "../../steps/series.ts";
-import { type Snapshot, takeSnapshot } from "../../steps/snapshot.ts";
-import { loadWording, type MessageSettings, type Wording } from "../../steps/wording.ts";
-import { workOf } from "../../steps/work.ts";
+import { loadWording, type MessageSettings, type Wording } from "../../steps/message/writer.ts";
+import { type Snapshot, takeSnapshot } from "../../steps/snapshot/snapshot.ts";
+import { workOf } from "../../steps/snapshot/work.ts";
 
 export interface Prepared {
   snapshot: Snapshot;

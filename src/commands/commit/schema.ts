@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { errorSchema, resultSchema } from "../envelope.ts";
+import { errorSchema, resultSchema } from "../../engine/envelope.ts";
 
 const planned = { repositoryPath: z.string(), message: z.string(), files: z.array(z.string()) };
 export const commitSchema = z.object({ ...planned, sha: z.string() });

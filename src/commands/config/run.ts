@@ -1,9 +1,9 @@
+import { readSkillFile } from "../../config/skill-file.ts";
 import { Failure } from "../../domain/failure.ts";
 import { isRecord, joinLines, plural } from "../../domain/text.ts";
+import type { Command } from "../../engine/command.ts";
 import { runGit } from "../../git/run.ts";
 import type { Context } from "../../steps/context.ts";
-import { readSkillFile } from "../../steps/skill-file.ts";
-import type { Command } from "../command.ts";
 import type { ConfigFields } from "./schema.ts";
 
 export const command: Command<ConfigFields> = {

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { treeSchema } from "../../config/schema.ts";
 import { type Config, SETTINGS } from "../../config/settings.ts";
-import { optionalText, resultSchema } from "../envelope.ts";
+import { optionalText, resultSchema } from "../../engine/envelope.ts";
 
 const fields = z.object({
   config: z.nullable(treeSchema(SETTINGS) as z.ZodMiniType<Config>),

@@ -1,4 +1,4 @@
-import type { Command } from "../command.ts";
+import type { Command } from "../../engine/command.ts";
 import { applyEdits, describeFiles, warnIfPathIsLocal } from "../install/files.ts";
 import type { InstallFields } from "../install/schema.ts";
 import { chosenHost, hookEdits } from "./edits.ts";

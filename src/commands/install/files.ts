@@ -15,9 +15,9 @@ import { dirname } from "node:path";
 import { messageOf, runtimeError } from "../../domain/failure.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { joinLines } from "../../domain/text.ts";
+import type { Envelope } from "../../engine/envelope.ts";
 import type { Context } from "../../steps/context.ts";
 import { readUserText } from "../../system/files.ts";
-import type { Envelope } from "../envelope.ts";
 import type { InstallFields } from "./schema.ts";
 
 /** What a file should hold. Undefined means no file. */

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { resultSchema } from "../envelope.ts";
+import { resultSchema } from "../../engine/envelope.ts";
 
 const fields = z.object({
   files: z.array(z.object({ path: z.string(), action: z.enum(["created", "updated", "removed", "unchanged"]) })),

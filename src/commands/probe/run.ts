@@ -1,6 +1,6 @@
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { unwrapText } from "../../domain/unwrap.ts";
-import type { Command } from "../command.ts";
+import type { Command } from "../../engine/command.ts";
 import type { ProbeFields } from "./schema.ts";
 
 export const command: Command<ProbeFields> = {

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { findingSchema, optionalText } from "../envelope.ts";
+import { findingSchema, optionalText } from "../../engine/envelope.ts";
 
 export const provider = z.enum(["github", "gitlab", "gitea"]);
 export const scope = z.enum(["account", "workspace"]);

@@ -6,11 +6,11 @@ import { hasWordsFor } from "../../domain/report/words.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { plural } from "../../domain/text.ts";
 import { unwrapText } from "../../domain/unwrap.ts";
+import type { Command } from "../../engine/command.ts";
 import type { Repository } from "../../git/repository.ts";
 import { historyPath, prepareFolderFor, reportPath } from "../../history/locations.ts";
 import type { Context } from "../../steps/context.ts";
 import { writeAtomically } from "../../system/files.ts";
-import type { Command } from "../command.ts";
 import { type Draft, draftReport } from "./draft.ts";
 import type { ReportFields } from "./schema.ts";
 

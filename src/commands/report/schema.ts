@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { factsSchema } from "../../domain/report/facts-schema.ts";
 import { PERIOD_TYPES } from "../../domain/report/names.ts";
-import { optionalText, resultSchema } from "../envelope.ts";
+import { optionalText, resultSchema } from "../../engine/envelope.ts";
 
 const fields = z.object({
   /** The first repository, as is `passHistoryFilePath`. `facts` lists them all. */

@@ -1,5 +1,5 @@
 import { configError } from "../../domain/failure.ts";
-import type { Command } from "../command.ts";
+import type { Command } from "../../engine/command.ts";
 
 export const command: Command<object> = {
   blank: () => ({}),

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { resultSchema } from "../../engine/envelope.ts";
 import { COMMANDS, specOf } from "../catalog/index.ts";
-import { resultSchema } from "../envelope.ts";
 
 /** A resume gives the result of the command that it continues. */
 export async function loadSchema(): Promise<{ schema: z.ZodMiniType }> {

@@ -3,8 +3,8 @@ import { treeSchema } from "../../config/schema.ts";
 import { ROOT_KEY, SETTINGS, type Setting } from "../../config/settings.ts";
 import { configError } from "../../domain/failure.ts";
 import { didYouMean } from "../../domain/nearest.ts";
+import type { Command } from "../../engine/command.ts";
 import { COMMANDS, specOf } from "../catalog/index.ts";
-import type { Command } from "../command.ts";
 
 const CONFIG_TARGET = "config-file";
 

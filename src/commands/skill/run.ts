@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { configError } from "../../domain/failure.ts";
 import { fillTemplate } from "../../domain/text.ts";
-import type { Command } from "../command.ts";
+import type { Command } from "../../engine/command.ts";
 import { applyEdits, describeFiles, installRoot, readIfPresent, warnIfPathIsLocal } from "../install/files.ts";
 import type { InstallFields } from "../install/schema.ts";
 import template from "./skill.md";

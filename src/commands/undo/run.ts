@@ -3,13 +3,13 @@ import { parseEntries, statesOf, updatesToReach } from "../../domain/diff/entrie
 import { showPath, unquotePath } from "../../domain/diff/paths.ts";
 import { Failure } from "../../domain/failure.ts";
 import { firstLine, joinLines, listSome, plural } from "../../domain/text.ts";
+import type { Command } from "../../engine/command.ts";
 import { moveHead } from "../../git/commit.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { updateRealIndex, waitForIndexLock } from "../../git/index-file.ts";
 import { readCommits } from "../../git/log.ts";
 import { type Repository, readOperation } from "../../git/repository.ts";
-import { loadUndoPoint, type UndoPoint, undoPointPath } from "../../steps/undo-point.ts";
-import type { Command } from "../command.ts";
+import { loadUndoPoint, type UndoPoint, undoPointPath } from "../../steps/undo/undo-point.ts";
 import type { UndoFields } from "./schema.ts";
 
 export const command: Command<UndoFields> = {

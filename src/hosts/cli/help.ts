@@ -3,7 +3,7 @@ import { defineCommand, renderUsage } from "citty";
 import { version } from "../../../package.json";
 import { COMMON_FLAGS } from "../../commands/catalog/flags.ts";
 import { COMMANDS, flagsOf, specOf } from "../../commands/catalog/index.ts";
-import type { CommandSpec, FlagDef } from "../../commands/command.ts";
+import type { CommandSpec, FlagDef } from "../../engine/command.ts";
 
 const NAME = "smart-commit-host-agent";
 

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { PAUSED } from "../../commands/outcome.ts";
+import { PAUSED } from "../../engine/outcome.ts";
 import { privateFolder } from "../../system/private-folder.ts";
 import { shellWords } from "../../system/shell-words.ts";
 import { fingerprint } from "../fingerprint.ts";

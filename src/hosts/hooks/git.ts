@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import type { MessageFields } from "../../commands/commit-message/schema.ts";
-import { type Outcome, PAUSED } from "../../commands/outcome.ts";
+import { type Outcome, PAUSED } from "../../engine/outcome.ts";
 import { drive } from "../drive.ts";
 import { createHost } from "../library/run.ts";
 

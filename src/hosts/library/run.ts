@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { flagsOf } from "../../commands/catalog/index.ts";
-import type { Host } from "../../commands/create-context.ts";
 import { once } from "../../domain/text.ts";
+import type { Host } from "../../engine/create-context.ts";
 import { drive } from "../drive.ts";
 import { engineName, launcher } from "../runtime.ts";
 import type { CommandName, Flags, Result, Run, RunOptions } from "./types.ts";

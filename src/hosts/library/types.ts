@@ -1,6 +1,6 @@
 import type { COMMON_FLAGS } from "../../commands/catalog/flags.ts";
 import type { COMMANDS, CommandName as Listed } from "../../commands/catalog/index.ts";
-import type { Envelope } from "../../commands/envelope.ts";
+import type { Envelope } from "../../engine/envelope.ts";
 import type { Answerer } from "../drive.ts";
 
 type Spec<Name extends Listed> = (typeof COMMANDS)[Name];

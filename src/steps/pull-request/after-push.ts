@@ -4,8 +4,8 @@ import type { Provider } from "../../forge/types.ts";
 import type { Destination } from "../../git/push.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
-import type { PushPlan } from "../push.ts";
-import type { Snapshot } from "../snapshot.ts";
+import type { PushPlan } from "../push/push.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
 import { type RepositoryReach, reachRepository, recordedRemotes } from "./reach.ts";
 
 /** `pullRequestCreation` in the result of `bridge`. */

@@ -9,9 +9,9 @@ import { readRawDiff } from "../../git/diff.ts";
 import { readCommits } from "../../git/log.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
-import { readDiff } from "../read-diff.ts";
-import type { Snapshot } from "../snapshot.ts";
-import { recentSubjects } from "../wording.ts";
+import { readDiff } from "../diff/read-diff.ts";
+import { recentSubjects } from "../message/writer.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { Source } from "./route.ts";
 import { readTemplate } from "./template.ts";
 

@@ -1,6 +1,6 @@
 import type { Content } from "../../domain/pull-request/content.ts";
 import type { Context } from "../context.ts";
-import type { Snapshot } from "../snapshot.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { CreationReport } from "./after-push.ts";
 import { offerContent, soleSubject } from "./content.ts";
 import { applyAttributes, openPullRequest } from "./open.ts";

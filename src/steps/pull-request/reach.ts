@@ -6,7 +6,7 @@ import type { Forge, Site } from "../../forge/types.ts";
 import { remoteUrls } from "../../git/remote-url.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
-import { type PushPlan, planPush } from "../push.ts";
+import { type PushPlan, planPush } from "../push/push.ts";
 
 /** A forge with a token that may go to it. Nothing has been loaded or sent yet. */
 export interface Reach {

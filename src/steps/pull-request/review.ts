@@ -4,7 +4,7 @@ import type { Review } from "../../domain/review/answer.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
 import { joinLines, listSome, shorten } from "../../domain/text.ts";
 import type { Context } from "../context.ts";
-import { loadReviewRules, offerReview } from "../review.ts";
+import { loadReviewRules, offerReview } from "../review/review.ts";
 import type { Reading } from "./fetch.ts";
 
 const DESCRIPTION_CHARS = 4000;

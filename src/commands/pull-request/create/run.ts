@@ -1,15 +1,15 @@
 import { configError, Failure } from "../../../domain/failure.ts";
 import { type Content, titleProblem } from "../../../domain/pull-request/content.ts";
 import { joinLines } from "../../../domain/text.ts";
+import type { Command, Completion } from "../../../engine/command.ts";
 import { isAncestor } from "../../../git/push.ts";
+import { assertUnmoved } from "../../../steps/commit/series.ts";
 import type { Context } from "../../../steps/context.ts";
 import { gateContent, offerContent, soleSubject } from "../../../steps/pull-request/content.ts";
 import { applyAttributes, openPullRequest, type Wording } from "../../../steps/pull-request/open.ts";
 import { orThrow, reachRepository, recordedRemotes } from "../../../steps/pull-request/reach.ts";
 import { findRoute, isOwnTarget, lookAhead, type Outlook, type Source } from "../../../steps/pull-request/route.ts";
-import { gateOutgoing, planPush, pushCommit } from "../../../steps/push.ts";
-import { assertUnmoved } from "../../../steps/series.ts";
-import type { Command, Completion } from "../../command.ts";
+import { gateOutgoing, planPush, pushCommit } from "../../../steps/push/push.ts";
 import { oneLine } from "../one-line.ts";
 import type { CreateFields } from "./schema.ts";
 

@@ -4,6 +4,7 @@ import type { Review } from "../../../domain/review/answer.ts";
 import { passes } from "../../../domain/review/findings.ts";
 import { describeFinding } from "../../../domain/review/prompt.ts";
 import { joinLines } from "../../../domain/text.ts";
+import type { Command, Completion } from "../../../engine/command.ts";
 import { parsePullRequestUrl } from "../../../forge/access/location.ts";
 import type { Forge } from "../../../forge/types.ts";
 import type { Context } from "../../../steps/context.ts";
@@ -11,8 +12,7 @@ import { concludeReview } from "../../../steps/pull-request/conclude.ts";
 import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
 import { optionalRepository, orThrow, reach, recordedRemotes } from "../../../steps/pull-request/reach.ts";
 import { loadPullRequestRules, loadSubject, offerSubjectReview } from "../../../steps/pull-request/review.ts";
-import { reviewBlocked } from "../../../steps/review.ts";
-import type { Command, Completion } from "../../command.ts";
+import { reviewBlocked } from "../../../steps/review/review.ts";
 import { blankVerdict, describeActions, noteReview } from "../verdict.ts";
 import type { ReviewFields } from "./schema.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { optionalText, resultSchema } from "../../envelope.ts";
+import { optionalText, resultSchema } from "../../../engine/envelope.ts";
 import { provider, verdict } from "../shared-schemas.ts";
 
 const fields = z.object({

@@ -1,0 +1,107 @@
+import type { Config } from "../../config/settings.ts";
+import { configError, messageOf } from "../../domain/failure.ts";
+import type { PeriodType } from "../../domain/report/names.ts";
+import { localDay, type Period, resolvePeriod } from "../../domain/report/period.ts";
+import { firstLine, joinLines, plural } from "../../domain/text.ts";
+import type { Command } from "../../engine/command.ts";
+import type { Context } from "../../steps/context.ts";
+import { type CommitRecord, scanCommits } from "../../steps/pull-request/commits.ts";
+import { findPlaces, tolerate } from "../../steps/pull-request/scope.ts";
+import { oneLine } from "../pull-request/one-line.ts";
+import type { CommitListFields } from "./schema.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const PERIODS: Record<Config["myCommit"]["range"], PeriodType> = {
+  today: "daily",
+  yesterday: "yesterday",
+  thisWeek: "weekly",
+  lastWeek: "last-week",
+  thisMonth: "monthly",
+  lastMonth: "last-month",
+  custom: "custom",
+};
+
+export const command: Command<CommitListFields> = {
+  blank: () => ({
+    scope: null,
+    dateRange: null,
+    provider: null,
+    account: null,
+    records: [],
+    repositoryCount: 0,
+    scannedRepositoryCount: 0,
+    complete: false,
+    config: null,
+  }),
+  async run(ctx, result) {
+    const { myCommit } = ctx.config;
+    const period = periodOf(ctx);
+    const dateRange = describePeriod(myCommit.range, period);
+    Object.assign(result, { scope: myCommit.scope, dateRange, config: { myCommit } });
+
+    const places = await findPlaces(ctx, myCommit.scope, {
+      concurrency: myCommit.concurrency,
+      spacingMs: myCommit.requestDelayMs,
+    });
+    const scan = { records: [] as CommitRecord[], repositoryCount: 0, scannedRepositoryCount: 0, complete: true };
+    const [first] = await tolerate(
+      ctx,
+      places,
+      ({ site }) => site.host,
+      async (place) => {
+        await scanCommits(ctx, place, period, scan);
+        const { login } = await place.forge.account();
+        return { provider: { kind: place.site.provider, host: place.site.host }, account: { login } };
+      },
+    );
+    Object.assign(result, scan, first);
+    result.records.sort(
+      (a, b) => b.authoredAt.localeCompare(a.authoredAt) || a.projectPath.localeCompare(b.projectPath),
+    );
+    return { status: "ok", summary: `${plural(result.records.length, "commit")}, ${dateRange.label}.` };
+  },
+  text({ error, summary, records, config }) {
+    const describe = config?.myCommit.outputFormat === "compact" ? heading : inFull;
+    return joinLines(!error && summary, ...records.map(describe));
+  },
+};
+
+function periodOf({ config, flags }: Context): Period {
+  const { range } = config.myCommit;
+  const [startDate, endDate] = [flags.text("start-date"), flags.text("end-date")];
+  try {
+    return resolvePeriod(
+      { type: PERIODS[range], startDate, endDate, weekStartsOn: config.reporting.weekStartsOn },
+      new Date(),
+    );
+  } catch (error) {
+    // The period's own words name the report command's flag.
+    throw configError(
+      messageOf(error).replace(/--period [\w-]+/, `the range ${range}`),
+      "Name the first and last day, as in --my-commit-range custom --start-date 2026-04-01 --end-date 2026-04-09.",
+    );
+  }
+}
+
+function describePeriod(
+  preset: string,
+  { startDate, endDate, since, until }: Period,
+): NonNullable<CommitListFields["dateRange"]> {
+  return {
+    preset,
+    label: startDate === endDate ? startDate : `${startDate} to ${endDate}`,
+    since: new Date(since).toISOString(),
+    until: new Date(until - 1).toISOString(),
+    // Rounded, since a change of the clocks makes one day longer or shorter.
+    dayCount: Math.round((until - since) / DAY_MS),
+  };
+}
+
+function heading({ authoredAt, projectPath, sha, message }: CommitRecord): string {
+  return `${localDay(Date.parse(authoredAt))} ${projectPath} ${sha.slice(0, 7)} ${oneLine(firstLine(message))}`;
+}
+
+function inFull(record: CommitRecord): string {
+  const lines = [...record.message.split("\n").slice(1), `on ${record.branches.join(", ")}`, record.url];
+  return joinLines(`\n${heading(record)}`, ...lines.map((line) => line && `  ${oneLine(line)}`));
+}

@@ -1,0 +1,68 @@
+import { describeFinding } from "../../../domain/review/prompt.ts";
+import { joinLines, plural } from "../../../domain/text.ts";
+import type { Command, Completion } from "../../../engine/command.ts";
+import { listMyPullRequests } from "../../../steps/pull-request/list.ts";
+import { optionalRepository } from "../../../steps/pull-request/reach.ts";
+import { loadPullRequestRules } from "../../../steps/pull-request/review.ts";
+import { findPlaces } from "../../../steps/pull-request/scope.ts";
+import { oneLine } from "../../pull-request/one-line.ts";
+import { describeActions } from "../../pull-request/verdict.ts";
+import { advance, type Batch } from "./batch.ts";
+import type { BatchFields, Outcome } from "./schema.ts";
+
+const STATUSES = ["passed", "not_passed", "error", "skipped"] as const;
+
+export const command: Command<BatchFields> = {
+  blank: () => ({ totalListed: 0, outcomes: [], cancelledRemaining: false, dryRun: false }),
+  async run(ctx, result) {
+    const { listScope, batchReviewKinds } = ctx.config.myPullRequest;
+    result.dryRun = ctx.flags.has("dry-run");
+    // The repository matters only as the start of a relative skill path.
+    const repo = ctx.config.review.skill.path ? await optionalRepository(ctx) : undefined;
+    const rules = await loadPullRequestRules(ctx, repo?.root ?? ctx.cwd, false);
+    const places = await findPlaces(ctx, listScope);
+    const pulls = await ctx.session.read("pull-requests", () => listMyPullRequests(ctx, places, batchReviewKinds));
+    result.totalListed = pulls.length;
+
+    const batch: Batch = { pulls, places, rules, outcomes: new Map() };
+    try {
+      await advance(ctx, batch);
+    } finally {
+      result.outcomes = pulls.flatMap(({ url }) => batch.outcomes.get(url) ?? []);
+    }
+    result.cancelledRemaining = batch.stoppedBy !== undefined;
+    if (batch.stoppedBy) throw batch.stoppedBy;
+    ctx.turns.pauseIfWaiting();
+    return summarize(result.outcomes);
+  },
+  text: ({ error, summary, outcomes }) => joinLines(!error && summary, ...outcomes.map(describeOutcome)),
+  stateFile: {
+    name: "batch-review-state.json",
+    content: ({ totalListed, outcomes }) => ({
+      version: 1,
+      totalListed,
+      completedUrls: outcomes.filter(({ errorMessage }) => !errorMessage).map(({ url }) => url),
+      outcomes,
+    }),
+  },
+};
+
+function summarize(outcomes: Outcome[]): Completion {
+  const count = (wanted: Outcome["status"]): number => outcomes.filter(({ status }) => status === wanted).length;
+  const counts = STATUSES.filter(count).map((status) => `${count(status)} ${status.replace("_", " ")}`);
+  const again = count("error") > 0 ? " A resume tries the failed ones again." : "";
+  return {
+    status: "ok",
+    summary: `${plural(outcomes.length, "pull request")}${counts.length > 0 ? `: ${counts.join(", ")}` : " to review"}.${again}`,
+    exitCode: count("error") > 0 ? 4 : count("not_passed") > 0 ? 2 : undefined,
+  };
+}
+
+function describeOutcome(outcome: Outcome): string {
+  const { status, score, title, url, reviewDetails, errorMessage } = outcome;
+  const lines = [url, errorMessage, ...reviewDetails.map(describeFinding), describeActions(outcome)];
+  return joinLines(
+    `\n${status.replace("_", " ")}${score === null ? "" : ` ${score}/10`}: ${oneLine(title)}`,
+    ...lines.map((line) => line && `  ${line}`),
+  );
+}

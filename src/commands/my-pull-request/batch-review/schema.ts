@@ -1,0 +1,23 @@
+import * as z from "zod/mini";
+import { optionalText, resultSchema } from "../../../engine/envelope.ts";
+import { verdict } from "../../pull-request/shared-schemas.ts";
+
+const outcome = z.object({
+  status: z.enum(["passed", "not_passed", "error", "skipped"]),
+  title: z.string(),
+  url: z.string(),
+  threshold: z.number(),
+  errorMessage: optionalText,
+  ...verdict.shape,
+});
+
+const fields = z.object({
+  totalListed: z.int(),
+  outcomes: z.array(outcome),
+  cancelledRemaining: z.boolean(),
+  dryRun: z.boolean(),
+});
+
+export type Outcome = z.infer<typeof outcome>;
+export type BatchFields = z.infer<typeof fields>;
+export const schema = resultSchema(["ok"], fields);

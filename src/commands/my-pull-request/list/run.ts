@@ -1,0 +1,32 @@
+import { fileName } from "../../../domain/diff/paths.ts";
+import { joinLines, plural } from "../../../domain/text.ts";
+import type { Command } from "../../../engine/command.ts";
+import { listMyPullRequests } from "../../../steps/pull-request/list.ts";
+import { findPlaces } from "../../../steps/pull-request/scope.ts";
+import { oneLine } from "../../pull-request/one-line.ts";
+import type { ListFields } from "./schema.ts";
+
+export const command: Command<ListFields> = {
+  blank: () => ({ scope: null, kinds: [], items: [] }),
+  async run(ctx, result) {
+    const { listScope: scope, listKinds: kinds } = ctx.config.myPullRequest;
+    Object.assign(result, { scope, kinds });
+    const pulls = await listMyPullRequests(ctx, await findPlaces(ctx, scope), kinds);
+    result.items = pulls.map(({ project, apiUrl: _apiUrl, ...pull }) => ({
+      ...pull,
+      repoName: fileName(project),
+      projectPath: project,
+    }));
+    return { status: "ok", summary: `${plural(pulls.length, "open pull request")}.` };
+  },
+  text: ({ error, summary, items }) => joinLines(!error && summary, ...items.map(describeItem)),
+};
+
+function describeItem(item: ListFields["items"][number]): string {
+  const { projectPath, number, title, draft, roles, author, sourceBranch, targetBranch, url } = item;
+  return joinLines(
+    `\n${projectPath}#${number} ${oneLine(title)}${draft ? " (draft)" : ""}`,
+    `  ${roles.join(", ")}; by ${author}; ${sourceBranch} into ${targetBranch}`,
+    `  ${url}`,
+  );
+}

@@ -1,0 +1,174 @@
+import { join } from "node:path";
+import { specOf } from "../commands/catalog/index.ts";
+import { buildConfig } from "../config/settings.ts";
+import { configError, type Failure } from "../domain/failure.ts";
+import { plural } from "../domain/text.ts";
+import { unattendedBrief, writeBrief } from "../session/brief.ts";
+import { readManifest, requestPath } from "../session/folder.ts";
+import { readRequest } from "../session/requests.ts";
+import { Session } from "../session/session.ts";
+import { type Answers, Turns } from "../session/turns.ts";
+import type { Context } from "../steps/context.ts";
+import { writeAtomically } from "../system/files.ts";
+import { createScratch, privateFolder, pruneOldEntries } from "../system/private-folder.ts";
+import type { Command, CommandSpec } from "./command.ts";
+import { createContext, type Host, openGit } from "./create-context.ts";
+import type { Envelope } from "./envelope.ts";
+import {
+  blankEnvelope,
+  describeFailure,
+  type Outcome,
+  PAUSED,
+  type PauseDetails,
+  toFailure,
+  toOutcome,
+} from "./outcome.ts";
+import { type Invocation, type Manifest, type Setup, setUpNew, setUpResume, toManifest } from "./setup.ts";
+
+interface Ending {
+  exitCode: number;
+  result: Envelope;
+  brief?: string;
+  pause?: PauseDetails;
+}
+
+/** A token this short is no real one, and hiding it would garble ordinary words. */
+const SHORTEST_TOKEN = 8;
+
+/** One pass over a command: from the start, or over its session's journal. It never throws. */
+export async function execute(
+  invocation: Invocation,
+  host: Host,
+  readAnswers: () => Promise<Answers>,
+): Promise<Outcome> {
+  const scratch = createScratch(host.env);
+  const git = openGit(host, scratch);
+  const folder = specOf(invocation.command)?.onlyReadsSession
+    ? undefined
+    : (invocation.flags.session as string | undefined);
+  let [name, session, setup]: [string, Session?, Setup?] = [invocation.command];
+  try {
+    if (folder) {
+      const manifest = readManifest<Manifest>(folder);
+      if (name === "resume") name = manifest.command;
+      session = await Session.resume(folder);
+      setup = await setUpResume(folder, invocation, host.env);
+    } else {
+      if (invocation.flags.answer)
+        throw configError("--answer needs a session.", "Use it with resume, or beside --session.");
+      // Overlay paths start at the repository root, or here when there is no repository.
+      const start = [invocation.flags.repo ?? host.cwd].flat()[0] as string;
+      setup = await setUpNew(invocation, host.cwd, host.env, () =>
+        git.repository(start).then(
+          ({ root }) => root,
+          () => start,
+        ),
+      );
+      session = Session.start(
+        () => (invocation.flags["session-base"] as string | undefined) ?? defaultBase(host),
+        toManifest(setup),
+      );
+    }
+
+    const spec = specOf(name) as CommandSpec;
+    const config = buildConfig(setup.config);
+    const known = setup.token.length >= SHORTEST_TOKEN ? [setup.token] : [];
+    const warnings = new Set<string>();
+    const turns = new Turns(session, await readAnswers());
+    const ctx = createContext({ host, git, setup, config, session, turns, known, warnings });
+    const { command } = await spec.load();
+    const isTrial = folder !== undefined && "dry-run" in invocation.flags;
+    const { exitCode, result, brief, pause } =
+      session.recall<Ending>("ending") ?? (await run(ctx, name, command, warnings, isTrial));
+    const format = "output.format" in setup.sources ? config.output.format : (spec.defaultFormat ?? "json");
+    return { ...toOutcome(exitCode, result, { format, command, brief, hidden: known }), pause };
+  } catch (error) {
+    const format = setup?.config["output.format"] ?? invocation.flags.output ?? host.env.SMART_COMMIT_OUTPUT_FORMAT;
+    return refuse(name, toFailure(error, host.signal), format === "text" ? "text" : "json", session?.path);
+  } finally {
+    session?.close();
+    scratch.remove();
+  }
+}
+
+/** The outcome of a run that failed before its command began. */
+export async function refuse(
+  name: string,
+  failure: Failure,
+  format: Outcome["format"],
+  sessionPath?: string | null,
+): Promise<Outcome> {
+  const loaded = await specOf(name)?.load();
+  const { exitCode, fields } = await describeFailure(failure);
+  const result = { ...blankEnvelope(name), ...loaded?.command.blank(), sessionPath: sessionPath ?? null, ...fields };
+  return toOutcome(exitCode, result, { format, command: undefined, hidden: [] });
+}
+
+function defaultBase({ env }: Host): string {
+  const base = privateFolder(env);
+  pruneOldEntries(base);
+  return base;
+}
+
+async function run(
+  ctx: Context,
+  name: string,
+  command: Command<object>,
+  warnings: Set<string>,
+  isTrial: boolean,
+): Promise<Ending> {
+  const { session } = ctx;
+  const own = command.blank();
+  const end = (exitCode: number, fields: Partial<Envelope>): Ending => ({
+    exitCode,
+    result: { ...blankEnvelope(name), ...own, sessionPath: session.path, warnings: [...warnings], ...fields },
+  });
+  const saveState = (): void => {
+    const { stateFile } = command;
+    if (stateFile && session.path)
+      writeAtomically(join(session.path, stateFile.name), JSON.stringify(stateFile.content(own), null, 2));
+  };
+  try {
+    const completion = await command.run(ctx, own).catch((error: unknown) => {
+      if (!session.paused) throw error;
+    });
+    if (session.paused || !completion) return await pause(ctx, end).finally(saveState);
+    const { exitCode = 0, status, summary } = completion;
+    const ending = end(exitCode, { status, summary });
+    saveState();
+    // Work that partly failed can be tried again, and a dry run added on a resume decides nothing.
+    return exitCode === 4 || isTrial ? ending : session.record("ending", ending);
+  } catch (error) {
+    const { exitCode, fields } = await describeFailure(toFailure(error, ctx.signal));
+    // The failure matters more than the mirror, which a full disk may refuse too.
+    await Promise.resolve()
+      .then(saveState)
+      .catch(() => {});
+    return end(exitCode, fields);
+  }
+}
+
+async function pause(ctx: Context, end: (exitCode: number, fields: Partial<Envelope>) => Ending): Promise<Ending> {
+  const questions = await ctx.turns.issue();
+  const folder = ctx.session.folder();
+  const { paths, printed } = writeBrief(ctx.session, questions, {
+    pageBytes: ctx.config.output.pageBytes,
+    spell: ctx.spell,
+  });
+  const pendingTurns = questions.map(({ issued: { turnId, purpose } }) => ({
+    turnId,
+    purpose,
+    requestPath: requestPath(folder, turnId),
+  }));
+  const summary = `Waiting for ${plural(questions.length, "answer")}. Read the pages in briefPaths: they end with the command to run.`;
+  return {
+    ...end(PAUSED, { status: "needs_host_agent", summary, ...pendingTurns[0], pendingTurns, briefPaths: paths }),
+    brief: printed,
+    pause: {
+      brief: () => unattendedBrief(questions),
+      requests: () => pendingTurns.map(({ turnId }) => readRequest(folder, turnId)),
+      agent: { ...ctx.config.hostAgent, cwd: ctx.flags.list("repo")[0] ?? ctx.cwd, hidden: ctx.secrets.known },
+      progress: ctx.progress,
+    },
+  };
+}

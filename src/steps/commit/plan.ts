@@ -1,0 +1,112 @@
+import { Failure } from "../../domain/failure.ts";
+import type { MessageSource } from "../../domain/message/names.ts";
+import type { Draft } from "../../domain/message/prompt.ts";
+import { WrongAnswer } from "../../domain/prompt.ts";
+import { type Change, type Grain, idsByPath, listChanges } from "../../domain/split/changes.ts";
+import type { PlannedCommit } from "../../domain/split/plan.ts";
+import { planPrompt } from "../../domain/split/prompt.ts";
+import type { Context } from "../context.ts";
+import { checkProvided, messageTurn, type Wording } from "../message/writer.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
+
+export type SplitMode = "auto" | "off" | Grain;
+
+export interface CommitPlan {
+  source: MessageSource;
+  /** A commit with no `changes` takes the whole snapshot. */
+  commits: { message: string; changes?: Change[] }[];
+  /** git's own message for a merge, cherry-pick or revert is passed on as git wrote it. */
+  keepsGitMessage?: boolean;
+}
+
+export interface OfferedPlan {
+  /** Undefined until the agent has answered. */
+  plan: CommitPlan | undefined;
+  /** The change ids that the plan refers to, for whatever else shows this diff. */
+  labels?: Map<string, string[]>;
+}
+
+export function singleCommit(message: string, source: MessageSource): CommitPlan {
+  return { source, commits: [{ message }] };
+}
+
+/** Decides the commits and their messages, offering a turn if the agent is needed. It does not pause. */
+export async function offerCommitPlan(
+  ctx: Context,
+  snapshot: Snapshot,
+  wording: Wording,
+  split: SplitMode,
+): Promise<OfferedPlan> {
+  const { autoGenerate, hybridGenerate } = wording.settings;
+  const input = wording.settings.input.trim();
+  const { operation } = snapshot;
+  if (operation && split !== "off")
+    ctx.warn("A merge, rebase or cherry-pick is in progress, so the change is not split.");
+  if (input && !hybridGenerate) return { plan: singleCommit(checkProvided(input, wording.rules), "provided") };
+  if (!input && operation?.message)
+    return { plan: { ...singleCommit(operation.message, "provided"), keepsGitMessage: true } };
+  if (!input && !autoGenerate) {
+    throw new Failure(
+      "COMMIT_MESSAGE_REQUIRED",
+      "No commit message was given, and commitMessage.autoGenerate is off.",
+      "Provide the message, or turn that setting on.",
+    );
+  }
+  if (split !== "off" && !operation && !input) {
+    const grain = split === "auto" ? "hunks" : split;
+    const changes = await ctx.session.read(`${snapshot.key}:changes`, async () =>
+      listChanges(await snapshot.files(), grain),
+    );
+    if (split !== "auto" || changes.length > 1) return offerSplit(ctx, snapshot, wording, changes);
+  }
+
+  const lastKey = `last-message:${snapshot.repo.root}`;
+  const earlier = ctx.session.recall<string>(lastKey);
+  const draft: Draft | undefined = input
+    ? { author: "user", text: input }
+    : earlier
+      ? { author: "agent", text: earlier }
+      : undefined;
+  const message = await ctx.turns.offer({
+    ...messageTurn(`${snapshot.key}:message`, wording, draft),
+    fallback: () => fallBack(ctx, wording),
+  });
+  if (message === undefined) return { plan: undefined };
+  if (message !== earlier) ctx.session.record(lastKey, message);
+  return { plan: singleCommit(message, input ? "hybrid" : "generated") };
+}
+
+async function offerSplit(ctx: Context, snapshot: Snapshot, wording: Wording, changes: Change[]): Promise<OfferedPlan> {
+  const labels = idsByPath(changes);
+  const planned = await ctx.turns.offer<PlannedCommit[]>({
+    key: `${snapshot.key}:plan`,
+    purpose: "commit-plan",
+    prompt: async () => planPrompt(...(await Promise.all([wording.guidance(), wording.material(labels)])), changes),
+    parse: (content) => readPlan(content, changes, wording),
+    fallback: async () => {
+      const message = await fallBack(ctx, wording);
+      return message === undefined ? undefined : [{ message, ids: changes.map(({ id }) => id) }];
+    },
+  });
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  const commits = planned?.map(({ message, ids }) => ({ message, changes: ids.map((id) => byId.get(id) as Change) }));
+  return { plan: commits && { source: "generated", commits }, labels };
+}
+
+async function readPlan(content: unknown, changes: Change[], wording: Wording): Promise<PlannedCommit[]> {
+  const commits = (await import("../../domain/split/plan.ts")).parsePlan(content, changes);
+  for (const [index, commit] of commits.entries()) {
+    commit.message = await wording.accept(commit.message).catch((error: unknown) => {
+      throw error instanceof WrongAnswer
+        ? new WrongAnswer(`Commit ${index + 1}: ${error.message}`, "COMMIT_MESSAGE_INVALID")
+        : error;
+    });
+  }
+  return commits;
+}
+
+async function fallBack(ctx: Context, wording: Wording): Promise<string | undefined> {
+  const message = await wording.fallback();
+  if (message) ctx.warn("The agent gave no usable message, so one was made from the diff.");
+  return message;
+}

@@ -1,0 +1,72 @@
+import { Failure } from "../../domain/failure.ts";
+import { maskSecrets } from "../../domain/secrets/gate.ts";
+import { findTaggedCommit, moveHead } from "../../git/commit.ts";
+import type { Range } from "../../git/diff.ts";
+import type { LoggedCommit } from "../../git/log.ts";
+import { type Position, type Repository, readPosition } from "../../git/repository.ts";
+import type { Context } from "../context.ts";
+
+/** How far the commits of one snapshot have got. */
+export interface Series {
+  snapshotNumber: number;
+  /** The commit being attempted, and what it must sit on. */
+  step: number;
+  parent: string | null;
+  /** What should be staged, against the snapshot's base, once hooks have changed any of it. */
+  stagedRaw?: string;
+  isDone?: boolean;
+}
+
+export interface MadeCommit {
+  sha: string;
+  parent: string | null;
+  message: string;
+  files: string[];
+  /** Set when a hook made the commit differ from what was reviewed by more than white space. */
+  hookChange?: { range: Range; files: string[] };
+}
+
+export const seriesKey = ({ root }: Repository): string => `series:${root}`;
+export const madeKey = ({ root }: Repository): string => `made:${root}`;
+export const commitKey = ({ root }: Repository, series: Series): string =>
+  `commit:${root}#${series.snapshotNumber}.${series.step}`;
+export const commitTag = (ctx: Context, series: Series): string =>
+  `commit (scha ${ctx.session.id}.${series.snapshotNumber}.${series.step})`;
+
+/** Every commit that this session has made in the repository. */
+export function commitsMade(ctx: Context, repo: Repository): MadeCommit[] {
+  return ctx.session.recall(madeKey(repo)) ?? [];
+}
+
+/** The commit of the series' current step, if it has landed. */
+export async function findOwnCommit(
+  ctx: Context,
+  repo: Repository,
+  series: Series,
+  reflogDepth?: number,
+): Promise<LoggedCommit | undefined> {
+  const found = await findTaggedCommit(repo, commitTag(ctx, series), series.parent, reflogDepth);
+  const parent = found?.parents[0] ?? null;
+  if (!found) return undefined;
+  // A hook may have written anything into the message, and it is about to be recorded and shown.
+  if (parent === series.parent) return { ...found, message: await maskSecrets(found.message) };
+  // Someone committed between our guard and git's start. Our tree would revert their work, so our commit goes.
+  if ((await readPosition(repo)).head === found.sha)
+    await moveHead(repo, found.sha, parent, "scha: take back a raced commit");
+  throw moved("Another commit landed first.");
+}
+
+export function assertUnmoved(expected: Position, actual: Position): void {
+  const name = ({ branch }: Position): string => branch ?? "a detached HEAD";
+  if (actual.branch !== expected.branch) throw moved(`The branch changed from ${name(expected)} to ${name(actual)}.`);
+  if (actual.head !== expected.head)
+    throw moved(`${name(actual)} is no longer at the commit that the change was made on.`);
+}
+
+export function moved(cause: string): Failure {
+  return new Failure(
+    "REPOSITORY_MOVED",
+    `${cause} The answers no longer apply.`,
+    "Run the command again without the session.",
+  );
+}

@@ -1,0 +1,116 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readSkillFile } from "../../config/skill-file.ts";
+import type { FileDiff } from "../../domain/diff/parse.ts";
+import { showPath } from "../../domain/diff/paths.ts";
+import { packParts, type ShowOptions, showFiles } from "../../domain/diff/render.ts";
+import { SUMMARY } from "../../domain/diff/summarize.ts";
+import { Failure } from "../../domain/failure.ts";
+import type { Material } from "../../domain/prompt.ts";
+import type { Finding, Review } from "../../domain/review/answer.ts";
+import { combineReviews, passes, placeFinding } from "../../domain/review/findings.ts";
+import { type ReviewRules, reviewPrompt } from "../../domain/review/prompt.ts";
+import { checklistFor } from "../../domain/review/skills.ts";
+import { listSome, once } from "../../domain/text.ts";
+import type { Context } from "../context.ts";
+
+export interface ReviewRequest extends ShowOptions {
+  key: string;
+  /** `code-review` by default. */
+  purpose?: string;
+  rules: ReviewRules;
+  /** How the brief names the diff, and which shortened views it replaces. */
+  material: Pick<Material, "title" | "subject">;
+  /** Masked and summarised. Called only when a request is written or a finding needs placing. */
+  files(): Promise<FileDiff[]>;
+  earlierFindings?: Finding[];
+  context?: Material[];
+}
+
+export interface ReviewProgress {
+  /** Set once every part is answered, or any one part blocks. */
+  review: Review | undefined;
+  /** Files with any of their diff in a part that has no answer. */
+  unreadPaths: string[];
+  /** The first part carries the earlier findings. */
+  isFirstPartRead: boolean;
+}
+
+/** The review settings, with the user's skill file read. Recorded, so that a resume asks by the same rules. */
+export function loadReviewRules(ctx: Context, root: string): Promise<ReviewRules> {
+  const { threshold, language, skill } = ctx.config.review;
+  return ctx.session.read(`review-rules:${root}`, () => ({
+    threshold,
+    language,
+    skill: skill.id,
+    customSkill: readSkillFile("review.skill.path", skill.path, root),
+    tuning: skill.promptTuning,
+    rulesFile: ["AGENTS.md", "CLAUDE.md"].find((name) => existsSync(join(root, name))),
+  }));
+}
+
+/** Offers one turn for each part of the diff. It does not pause. */
+export async function offerReview(ctx: Context, request: ReviewRequest): Promise<ReviewProgress> {
+  const { key, rules, material, context } = request;
+  const { maxDiffChars, maxParts } = ctx.config.review;
+  const parts = once(async () => packParts(showFiles(await request.files(), request), maxDiffChars));
+  const pathsByPart = await ctx.session.read(`${key}:parts`, async () => {
+    const unshown = (await request.files()).filter(({ summarizedAs }) => summarizedAs === SUMMARY.tooLarge);
+    if (unshown.length > 0)
+      throw tooLarge(`Too large to review: ${listSome(unshown.map(({ path }) => showPath(path)))}.`, "");
+    const { length } = await parts();
+    if (length > maxParts) {
+      throw tooLarge(
+        `The review needs ${length} parts, and review.maxParts is ${maxParts}.`,
+        ", or raise review.maxParts",
+      );
+    }
+    return (await parts()).map(({ paths }) => paths);
+  });
+
+  const checklist = once(() => checklistFor(rules.skill, pathsByPart.flat()));
+  const answers: (Review | undefined)[] = [];
+  for (const index of pathsByPart.keys()) {
+    const title =
+      pathsByPart.length > 1 ? `${material.title}, part ${index + 1} of ${pathsByPart.length}` : material.title;
+    const answer = await ctx.turns.offer<Review>({
+      key: `${key}:part-${index + 1}`,
+      purpose: request.purpose ?? "code-review",
+      kind: "review",
+      prompt: async () => {
+        const diff = { ...material, title, text: (await parts())[index]?.text || "No file changed." };
+        const earlierFindings = index === 0 ? request.earlierFindings : undefined;
+        return reviewPrompt(rules, { diff, checklist: checklist(), earlierFindings, context });
+      },
+      parse: (content) => readReview(content, request),
+    });
+    answers.push(answer);
+  }
+
+  const given = answers.filter((answer) => answer !== undefined);
+  const isDecided = given.length === answers.length || given.some((answer) => !passes(answer, rules.threshold));
+  return {
+    review: isDecided ? combineReviews(given) : undefined,
+    unreadPaths: pathsByPart.filter((_, index) => !answers[index]).flat(),
+    isFirstPartRead: answers[0] !== undefined,
+  };
+}
+
+async function readReview(content: unknown, request: ReviewRequest): Promise<Review> {
+  const review = await (await import("../../domain/review/answer.ts")).parseReview(content);
+  const files = review.details.some(({ quote }) => quote) ? await request.files() : [];
+  return { ...review, details: review.details.map((finding) => placeFinding(finding, files)) };
+}
+
+function tooLarge(message: string, otherWay: string): Failure {
+  const hint = `Make the change smaller, or list files that need no review in review.exclude${otherWay}.`;
+  return new Failure("DIFF_TOO_LARGE", message, hint);
+}
+
+export function reviewBlocked({ score, summary }: Review, threshold: number, hint: string): Failure {
+  return new Failure(
+    "REVIEW_BLOCKED",
+    `The review scored ${score}, and must be over ${threshold}. ${summary}`.trim(),
+    hint,
+  );
+}
