@@ -41,6 +41,7 @@ export const SETTINGS = {
     maxDiffChars: integer(200_000, 100),
     maxParts: integer(20, 1),
     exclude: list(),
+    unpushed: flag(true),
     skill: { id: choice(REVIEW_SKILLS), path: text(), promptTuning: text() },
   },
   commitMessage: {
@@ -53,6 +54,7 @@ export const SETTINGS = {
     hybridGenerate: flag(false),
     matchRepoStyle: flag(false),
     deterministicFallback: flag(false),
+    signOff: flag(false),
     skill: { id: choice(MESSAGE_STYLES), path: text(), promptTuning: text() },
     validation: {
       protocol: choice(MESSAGE_PROTOCOLS),
