@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { installFromConda } from "../../scripts/conda.mjs";
+import { installFromConda } from "../../scripts/conda.ts";
 import { addedBy, lines, plan } from "../support/plans.ts";
 import { briefOf, folder, sandbox } from "../support/sandbox.ts";
 

@@ -2,10 +2,10 @@ import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { currentDeno, sha256 } from "../../scripts/binary/deno.mjs";
-import { download } from "../../scripts/binary/online.mjs";
-import { smokeTest } from "../../scripts/binary/smoke.mjs";
-import { binaryPath, fileNameOf, findTarget, OUTPUT, ROOT, TARGETS } from "../../scripts/binary/targets.mjs";
+import { currentDeno, sha256 } from "../../scripts/binary/deno.ts";
+import { download } from "../../scripts/binary/online.ts";
+import { smokeTest } from "../../scripts/binary/smoke.ts";
+import { binaryPath, fileNameOf, findTarget, OUTPUT, ROOT, TARGETS } from "../../scripts/binary/targets.ts";
 import { startGateway } from "../support/forge/gateway.ts";
 import { RUNTIME } from "../support/runtime.ts";
 import { repo, sandbox } from "../support/sandbox.ts";
@@ -25,7 +25,10 @@ test.each([
   [["--offline", "--target", "windows-x64"], "Build windows-x64 with internet access"],
   [["--offline", "--online"], "exclude each other"],
 ])("the build refuses %j", (args, reason) => {
-  const { status, stderr } = spawnSync(process.execPath, [join(ROOT, "scripts/binary/build.mjs"), ...args]);
+  const { status, stderr } = spawnSync(join(ROOT, "node_modules/.bin/tsx"), [
+    join(ROOT, "scripts/binary/build.ts"),
+    ...args,
+  ]);
   expect(status).toBe(1);
   expect(stderr.toString()).toContain(reason);
 });

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { version } from "../../package.json";
-import { currentDeno } from "../../scripts/binary/deno.mjs";
-import { ROOT } from "../../scripts/binary/targets.mjs";
+import { currentDeno } from "../../scripts/binary/deno.ts";
+import { ROOT } from "../../scripts/binary/targets.ts";
 import { repo, sandbox } from "../support/sandbox.ts";
 import { commitAndPush, succeed } from "./main-job.ts";
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { currentDeno } from "../../scripts/binary/deno.mjs";
-import { binaryPath } from "../../scripts/binary/targets.mjs";
-import { requireFromConda } from "../../scripts/conda.mjs";
+import { currentDeno } from "../../scripts/binary/deno.ts";
+import { binaryPath } from "../../scripts/binary/targets.ts";
+import { requireFromConda } from "../../scripts/conda.ts";
 
 /** What runs the CLI under test: `node`, `deno` or `binary`. */
 export const RUNTIME = process.env.SCHA_TEST_RUNTIME || "node";

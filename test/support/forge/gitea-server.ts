@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir, userInfo } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { installFromConda } from "../../../scripts/conda.mjs";
+import { installFromConda } from "../../../scripts/conda.ts";
 
 const NOBODY = 65_534;
 

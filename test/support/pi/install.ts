@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { installFromConda, toolCache } from "../../../scripts/conda.mjs";
+import { installFromConda, toolCache } from "../../../scripts/conda.ts";
 
 const PACKAGE = "@earendil-works/pi-coding-agent";
 const VERSION = "1.11.0";

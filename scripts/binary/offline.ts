@@ -2,10 +2,10 @@
 import { appendFileSync, copyFileSync, statSync, writeFileSync } from "node:fs";
 import { builtinModules } from "node:module";
 import { join } from "node:path";
-import { requireFromConda } from "../conda.mjs";
-import { packCondaGit } from "./conda-git.mjs";
-import { runDeno, sha256, stageProgram } from "./deno.mjs";
-import { isThisMachine } from "./targets.mjs";
+import { requireFromConda } from "../conda.ts";
+import { packCondaGit } from "./conda-git.ts";
+import { runDeno, sha256, stageProgram } from "./deno.ts";
+import { isThisMachine } from "./targets.ts";
 
 // Later versions cannot serve as their own runtime: what they compile only opens a REPL.
 const DENO_VERSION = "1.41.0";

@@ -1,6 +1,6 @@
 // A program that uses the library for one job. With a plan it answers the pause, and prints how many bytes it was shown.
 import { run } from "../../dist/index.js";
-import { answerBrief } from "./answers.mjs";
+import { answerBrief } from "./answers.ts";
 
 const { command, flags, plan } = JSON.parse(process.argv[2]);
 let shown = 0;

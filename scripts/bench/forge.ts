@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { eachStart } from "./interfaces.mjs";
-import { inMilliseconds, interleave, RUNS, ratio, withWorkspace } from "./measure.mjs";
+import { eachStart } from "./interfaces.ts";
+import { inMilliseconds, interleave, RUNS, ratio, withWorkspace } from "./measure.ts";
 
 const LATENCY_MS = 50;
 const [HEADS, BASES] = [20, 10];
@@ -40,7 +40,7 @@ async function populate(forge, { cloneOf, clientOf, newPull, numberedLines, NO_A
   }
   await clone.git("push", "--all", "origin");
 
-  let pull;
+  let pull: { url: string };
   for (let index = 0; index < HEADS * BASES; index++) {
     const role = ["created", "assigned", "reviewer"][index % 3];
     const reviewers = [role === "reviewer" && lister.login, index < 10 && reviewer.login].filter(Boolean);

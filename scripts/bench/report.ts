@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CLI, eachStart, twoCalls } from "./interfaces.mjs";
-import { interleave, RUNS, ratio, withWorkspace } from "./measure.mjs";
-import { editedFiles, SIZES } from "./repositories.mjs";
+import { CLI, eachStart, twoCalls } from "./interfaces.ts";
+import { interleave, RUNS, ratio, withWorkspace } from "./measure.ts";
+import { editedFiles, SIZES } from "./repositories.ts";
 
 const COMMITS = 20_000;
 const RECORDS = 3000;

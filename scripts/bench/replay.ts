@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { CLI } from "./interfaces.mjs";
-import { exec, withWorkspace } from "./measure.mjs";
+import { CLI } from "./interfaces.ts";
+import { exec, withWorkspace } from "./measure.ts";
 
 const SOURCE = process.env.BENCH_REPLAY_REPO ?? fileURLToPath(new URL("../..", import.meta.url));
 const COMMITS = 100;

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "./targets.mjs";
+import { ROOT } from "./targets.ts";
 
 const MESSAGE = "feat: add a greeting";
 const ANSWERS = {

@@ -12,8 +12,8 @@ import {
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { create } from "tar";
-import { toolCache } from "../conda.mjs";
-import { notice } from "../notices.mjs";
+import { notice } from "../build/notices.ts";
+import { toolCache } from "../conda.ts";
 
 const HELPERS = "libexec/git-core";
 const PROGRAMS = [`${HELPERS}/git`, `${HELPERS}/git-remote-http`];

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "./targets.mjs";
+import { ROOT } from "./targets.ts";
 
 export const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 

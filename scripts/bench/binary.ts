@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { compileOffline } from "../binary/offline.mjs";
-import { compileOnline } from "../binary/online.mjs";
-import { binaryPath, ROOT } from "../binary/targets.mjs";
-import { CLI, NODE_START, twoCalls } from "./interfaces.mjs";
-import { interleave, RUNS, ratio, withWorkspace } from "./measure.mjs";
-import { editedFiles, SIZES } from "./repositories.mjs";
+import { compileOffline } from "../binary/offline.ts";
+import { compileOnline } from "../binary/online.ts";
+import { binaryPath, ROOT } from "../binary/targets.ts";
+import { CLI, NODE_START, twoCalls } from "./interfaces.ts";
+import { interleave, RUNS, ratio, withWorkspace } from "./measure.ts";
+import { editedFiles, SIZES } from "./repositories.ts";
 
 const BRIDGE = ["bridge", "--repo", ".", "--no-push"];
 const BINARY = binaryPath();

@@ -10,12 +10,12 @@ export function notice(title, ...paragraphs) {
 }
 
 /** Replaces the bundler's list of inputs with the licence of every package on it. */
-export function writeNotices(root) {
-  const metafile = join(root, "dist", "metafile-esm.json");
+export function writeNotices() {
+  const metafile = "dist/metafile-esm.json";
   const inputs = Object.keys(JSON.parse(readFileSync(metafile, "utf8")).inputs);
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
-  const notices = [...folders].sort().map((folder) => packageNotice(resolve(root, folder)));
-  writeFileSync(join(root, NOTICES_FILE), notices.join("\n"));
+  const notices = [...folders].sort().map((folder) => packageNotice(resolve(folder)));
+  writeFileSync(NOTICES_FILE, notices.join("\n"));
   rmSync(metafile);
 }
 

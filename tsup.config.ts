@@ -1,6 +1,7 @@
 import { defineConfig } from "tsup";
-import { addExecutable, REQUIRE_BANNER } from "./scripts/build/executable.mjs";
-import { oneCoreChunk } from "./scripts/build/one-core-chunk.mjs";
+import { addExecutable, REQUIRE_BANNER } from "./scripts/build/executable.ts";
+import { writeNotices } from "./scripts/build/notices.ts";
+import { oneCoreChunk } from "./scripts/build/one-core-chunk.ts";
 
 /** What the way from a staged change to a commit needs. */
 const CORE = ["src/hosts/cli/main.ts", "src/commands/bridge/run.ts"];
@@ -23,5 +24,8 @@ export default defineConfig({
     options.alias = { ...options.alias, ofetch: "./node_modules/ofetch/dist/index.mjs" };
   },
   banner: { js: REQUIRE_BANNER },
-  onSuccess: () => addExecutable("dist"),
+  async onSuccess() {
+    writeNotices();
+    await addExecutable("dist");
+  },
 });

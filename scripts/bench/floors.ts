@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { MESSAGE } from "./answers.mjs";
-import { CLI, eachInterface, eachStart, NODE_START } from "./interfaces.mjs";
-import { inMilliseconds, inspect, interleave, RUNS, ratio, withWorkspace } from "./measure.mjs";
-import { editedFiles, SIZES, sourcePath, sourceText, stagedRepository } from "./repositories.mjs";
+import { MESSAGE } from "./answers.ts";
+import { CLI, eachInterface, eachStart, NODE_START } from "./interfaces.ts";
+import { inMilliseconds, inspect, interleave, RUNS, ratio, withWorkspace } from "./measure.ts";
+import { editedFiles, SIZES, sourcePath, sourceText, stagedRepository } from "./repositories.ts";
 
 const BRIDGE = ["bridge", "--repo", ".", "--no-push"];
 const COMMIT = ["git", "commit", "-q", "-m", MESSAGE];
@@ -111,7 +111,7 @@ export function benchSplit() {
 export function benchSmallCommands() {
   return withWorkspace(async (workspace) => {
     const { place, reset } = editedFiles(workspace, "small", SIZES["3 files"]);
-    let session;
+    let session = "";
     await interleave(
       {
         pause: async (run) => ({ sessionPath: session } = JSON.parse(await run([...CLI, ...BRIDGE], { codes: [10] }))),

@@ -1,14 +1,17 @@
 // Installs the dependencies and builds, each only when it is missing or out of date.
-// With --force it always builds.
+// This one script is JavaScript, because it runs before anything that could run TypeScript is installed.
+// Usage: node scripts/setup.js [--force] [--skip-types]
 import { spawnSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { NOTICES_FILE, writeNotices } from "./notices.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** @param {string} path */
 const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
+/** @param {string[]} args */
 function npm(...args) {
   // A global install from a git URL runs this script with its own --global and --prefix in the environment.
   const inherited = Object.entries(process.env).filter(
@@ -24,21 +27,21 @@ function npm(...args) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-function isStale() {
+/** @param {string} output */
+function needsBuilding(output) {
+  if (process.argv.includes("--force")) return true;
   const sources = ["src", "scripts/build"].flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)),
+    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)),
   );
-  const inputs = [...sources, "tsup.config.js", "package.json", "package-lock.json"];
-  return inputs.some((path) => changedAt(path) > changedAt(NOTICES_FILE));
+  const builtAt = changedAt(output);
+  return [...sources, "tsup.config.ts", "package.json", "package-lock.json"].some((path) => changedAt(path) > builtAt);
 }
 
-if (changedAt("node_modules/.package-lock.json") === 0) {
+// The second test finds a checkout that was installed before it needed tsx.
+if (changedAt("node_modules/.package-lock.json") === 0 || changedAt("node_modules/tsx") === 0) {
   npm("ci", "--include=dev", "--include=optional", "--ignore-scripts", "--no-audit", "--no-fund");
 }
-
-if (process.argv.includes("--force") || isStale()) {
-  npm("run", "--silent", "bundle");
-  npm("run", "--silent", "build:types");
-  // Last, since its time marks a finished build.
-  writeNotices(root);
-}
+// The bundler writes the launcher last, so its time marks a finished build.
+if (needsBuilding("dist/cli.cjs")) npm("run", "--silent", "bundle");
+// The library's declarations take twice as long as the rest.
+if (!process.argv.includes("--skip-types") && needsBuilding("dist/index.d.ts")) npm("run", "--silent", "build:types");

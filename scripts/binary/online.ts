@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { EnvHttpProxyAgent, fetch } from "undici";
-import { toolCache } from "../conda.mjs";
-import { notice } from "../notices.mjs";
-import { currentDeno, runDeno, sha256, stageProgram } from "./deno.mjs";
-import { ROOT } from "./targets.mjs";
+import { notice } from "../build/notices.ts";
+import { toolCache } from "../conda.ts";
+import { currentDeno, runDeno, sha256, stageProgram } from "./deno.ts";
+import { ROOT } from "./targets.ts";
 
 const COMPILE = ["compile", "-A", "--no-check", "--no-config", "--no-lock"];
 const ARCHIVE = "git.tar.gz";

@@ -2,15 +2,15 @@
 import { cpus } from "node:os";
 
 const SUITES = {
-  peers: ["./peers.mjs", "benchPeers"],
-  small: ["./floors.mjs", "benchSmallCommands"],
-  split: ["./floors.mjs", "benchSplit"],
-  shapes: ["./floors.mjs", "benchShapes"],
-  forge: ["./forge.mjs", "benchForge"],
-  replay: ["./replay.mjs", "benchReplay"],
-  report: ["./report.mjs", "benchReport"],
-  hook: ["./hook.mjs", "benchHook"],
-  binary: ["./binary.mjs", "benchBinary"],
+  peers: ["./peers.ts", "benchPeers"],
+  small: ["./floors.ts", "benchSmallCommands"],
+  split: ["./floors.ts", "benchSplit"],
+  shapes: ["./floors.ts", "benchShapes"],
+  forge: ["./forge.ts", "benchForge"],
+  replay: ["./replay.ts", "benchReplay"],
+  report: ["./report.ts", "benchReport"],
+  hook: ["./hook.ts", "benchHook"],
+  binary: ["./binary.ts", "benchBinary"],
 };
 
 function table(rows) {

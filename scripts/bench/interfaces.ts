@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { answerBrief } from "./answers.mjs";
+import { answerBrief } from "./answers.ts";
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const BINARY = inProject(`dist-binaries/smart-commit-host-agent-${process.platform}-${process.arch}`);

@@ -3,10 +3,10 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { MESSAGE } from "./answers.mjs";
-import { eachInterface } from "./interfaces.mjs";
-import { inspect, interleave, RUNS, ratio, withWorkspace } from "./measure.mjs";
-import { editedFiles, SIZES } from "./repositories.mjs";
+import { MESSAGE } from "./answers.ts";
+import { eachInterface } from "./interfaces.ts";
+import { inspect, interleave, RUNS, ratio, withWorkspace } from "./measure.ts";
+import { editedFiles, SIZES } from "./repositories.ts";
 
 const PEERS = ["czg@1.14", "aicommits@3.4", "opencommit@3.3"];
 const PEER_FOLDER = join(homedir(), ".cache", "scha-bench-peers");

@@ -13,12 +13,12 @@ import {
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
-import { NOTICES_FILE, notice } from "../notices.mjs";
-import { sha256 } from "./deno.mjs";
-import { buildOffline } from "./offline.mjs";
-import { buildOnline, whyOffline } from "./online.mjs";
-import { smokeTest } from "./smoke.mjs";
-import { binaryPath, fileNameOf, findTarget, isThisMachine, OUTPUT, ROOT, TARGETS } from "./targets.mjs";
+import { NOTICES_FILE, notice } from "../build/notices.ts";
+import { sha256 } from "./deno.ts";
+import { buildOffline } from "./offline.ts";
+import { buildOnline, whyOffline } from "./online.ts";
+import { smokeTest } from "./smoke.ts";
+import { binaryPath, fileNameOf, findTarget, isThisMachine, OUTPUT, ROOT, TARGETS } from "./targets.ts";
 
 const OPTIONS = {
   target: { type: "string", multiple: true },
