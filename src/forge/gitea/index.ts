@@ -1,24 +1,25 @@
 import * as z from "zod/mini";
 import { once } from "../../domain/text.ts";
 import type { Api } from "../http/api.ts";
-import { commonOperations } from "../shared/repos-api.ts";
+import { readProject } from "../shared/repos-api.ts";
 import type { Forge } from "../types.ts";
-import { creating } from "./create.ts";
-import { readDiff } from "./diff.ts";
-import { listing } from "./mine.ts";
-import { reviewing } from "./review.ts";
+import { listing } from "./listing.ts";
+import { merging } from "./merging.ts";
+import { opening } from "./opening.ts";
+import { reading } from "./reading.ts";
+import { reviewing } from "./reviewing.ts";
+
+const Me = z.object({ login: z.string(), email: z.string() });
 
 export function gitea(api: Api): Forge {
-  const account = once(async () => {
-    const { login, email } = await api.get("/user", z.object({ login: z.string(), email: z.string() }));
-    return { login, emails: [email] };
-  });
+  const account = once(() => api.get("/user", Me).then(({ login, email }) => ({ login, emails: [email] })));
   return {
     account,
-    diff: (pull) => readDiff(api, pull),
-    ...commonOperations(api, account),
-    ...creating(api),
+    project: (path) => readProject(api, path),
+    ...reading(api),
+    ...opening(api),
     ...reviewing(api, account),
+    ...merging(api),
     ...listing(api, account),
   };
 }

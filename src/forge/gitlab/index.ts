@@ -1,11 +1,12 @@
 import { once } from "../../domain/text.ts";
 import type { Api } from "../http/api.ts";
 import type { Forge } from "../types.ts";
-import { creating } from "./create.ts";
-import { reading } from "./diff.ts";
-import { listing } from "./mine.ts";
+import { listing } from "./listing.ts";
+import { merging } from "./merging.ts";
+import { opening } from "./opening.ts";
+import { reading } from "./reading.ts";
 import { Me, Project, projectPath } from "./replies.ts";
-import { reviewing } from "./review.ts";
+import { reviewing } from "./reviewing.ts";
 
 export function gitlab(api: Api): Forge {
   const me = once(() => api.get("/user", Me));
@@ -18,9 +19,10 @@ export function gitlab(api: Api): Forge {
       const project = await api.get(projectPath(path), Project);
       return { path: project.path_with_namespace, defaultBranch: project.default_branch ?? "" };
     },
-    ...creating(api),
+    ...opening(api),
     ...reading(api),
     ...reviewing(api, me),
+    ...merging(api),
     ...listing(api, me),
   };
 }

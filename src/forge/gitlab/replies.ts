@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { ForgeError, onStatus } from "../error.ts";
 import type { Attributes, PullRequest, PullRequestRef } from "../types.ts";
 
 export const User = z.object({ id: z.number(), username: z.string() });
@@ -80,4 +81,12 @@ export function toAttributes(request: MergeRequest): Attributes {
     labels: request.labels ?? [],
     milestone: request.milestone?.title ?? "",
   };
+}
+
+/** Here GitLab's 401 is about permission, not about the token. */
+export function notAllowedTo(verb: string, { url }: PullRequest): (error: unknown) => never {
+  return onStatus([401], () => {
+    const message = `GitLab does not allow this account to ${verb} ${url} (HTTP 401).`;
+    throw new ForgeError("status", message, "Check the account's role and the project's rules.", 403);
+  });
 }

@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
-import type { Attributes, Forge, PullRequestRef } from "../types.ts";
-import { heldAttributes, pullPath } from "./repos-api.ts";
+import type { Attributes, Opening, PullRequestRef } from "../types.ts";
+import { heldAttributes, issuePath, pullPath, repoPath } from "./repos-api.ts";
 
 const Labels = z.array(z.object({ name: z.string() }));
+const Milestones = z.array(z.object({ id: z.number(), number: z.optional(z.number()), title: z.string() }));
 
 export function sameName(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
@@ -22,7 +23,6 @@ export async function existingLabels(api: Api, labelsPath: string, wanted: strin
 export interface AttributeWrites {
   addLabels(labels: string[]): Promise<void>;
   addAssignees(assignees: string[]): Promise<void>;
-  setMilestone(title: string): Promise<void>;
 }
 
 /** For GitHub and Gitea. A refusal costs only that one write, and comes back in the forge's words. */
@@ -31,16 +31,22 @@ export async function writeAttributes(
   pull: PullRequestRef,
   { labels, assignees, milestone, reviewers }: Attributes,
   writes: AttributeWrites,
-): ReturnType<Forge["applyAttributes"]> {
+): ReturnType<Opening["applyAttributes"]> {
   const refusals: string[] = [];
   const note = onStatus([400, 403, 404, 422], (error) => refusals.push(error.message));
   if (labels.length > 0) await writes.addLabels(labels).catch(note);
   if (assignees.length > 0) await writes.addAssignees(assignees).catch(note);
-  if (milestone) await writes.setMilestone(milestone).catch(note);
+  if (milestone) await setMilestone(api, pull, milestone).catch(note);
   for (const reviewer of reviewers) {
     const team = reviewer.split("/")[1];
     const body = team ? { team_reviewers: [team] } : { reviewers: [reviewer] };
     await api.write("POST", `${pullPath(pull)}/requested_reviewers`, body).catch(note);
   }
   return { held: await heldAttributes(api, pull), refusals };
+}
+
+async function setMilestone(api: Api, pull: PullRequestRef, title: string): Promise<void> {
+  const milestones = await api.list(`${repoPath(pull.project)}/milestones`, Milestones);
+  const found = milestones.find((candidate) => sameName(candidate.title, title));
+  if (found) await api.write("PATCH", issuePath(pull), { milestone: found.number ?? found.id });
 }

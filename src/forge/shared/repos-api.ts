@@ -1,6 +1,16 @@
 import * as z from "zod/mini";
+import { onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
-import type { Account, Attributes, Comment, Commit, Forge, PullRequest, PullRequestRef } from "../types.ts";
+import type {
+  Account,
+  Attributes,
+  Comment,
+  Commit,
+  Project,
+  PullRequest,
+  PullRequestRef,
+  Reviewing,
+} from "../types.ts";
 
 // Gitea's API is modelled on GitHub's. This file holds the part where the two agree.
 
@@ -133,16 +143,26 @@ export async function onlyMine<T extends { user?: z.infer<typeof User> }>(
   return all.filter(({ user }) => user?.login === login);
 }
 
-export function commonOperations(
+export async function readProject(api: Api, path: string): Promise<Project> {
+  const repository = await api.get(repoPath(path), Repository);
+  return { path: repository.full_name, defaultBranch: repository.default_branch };
+}
+
+export async function readPull(api: Api, ref: PullRequestRef): Promise<PullRequest> {
+  return toPullRequest(await api.get(pullPath(ref), Pull));
+}
+
+export function postReview(api: Api, pull: PullRequest, comments: object[], body?: string): Promise<number[]> {
+  const review = { commit_id: pull.headSha, event: "COMMENT", body, comments };
+  const allRefused = onStatus([422], () => [...comments.keys()]);
+  return api.write("POST", `${pullPath(pull)}/reviews`, review).then(() => [], allRefused);
+}
+
+export function commonReviewing(
   api: Api,
-  account: Forge["account"],
-): Pick<Forge, "project" | "read" | "myComments" | "addComment" | "editComment" | "hasApproved"> {
+  account: () => Promise<Account>,
+): Pick<Reviewing, "myComments" | "addComment" | "editComment" | "hasApproved"> {
   return {
-    async project(path) {
-      const repository = await api.get(repoPath(path), Repository);
-      return { path: repository.full_name, defaultBranch: repository.default_branch };
-    },
-    read: async (ref) => toPullRequest(await api.get(pullPath(ref), Pull)),
     myComments: async (ref) =>
       (await onlyMine(api.list(`${issuePath(ref)}/comments`, Comments), account())).map(toComment),
     addComment: (ref, body) => api.write("POST", `${issuePath(ref)}/comments`, { body }),

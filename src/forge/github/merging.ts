@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { isStatus, onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { poll } from "../shared/poll.ts";
-import { Comments, onlyMine, Pull, pullPath, repoPath, toComment } from "../shared/repos-api.ts";
-import type { Forge, InlineComment, PullRequest } from "../types.ts";
+import { Pull, pullPath, repoPath } from "../shared/repos-api.ts";
+import type { Merging, PullRequest } from "../types.ts";
 
 const MergeSettings = z.object({
   allow_merge_commit: z.optional(z.boolean()),
@@ -12,30 +12,8 @@ const MergeSettings = z.object({
 });
 const METHOD_FORBIDDEN = /merge commits|(?:squash|rebase) merges/i;
 
-export function reviewing(
-  api: Api,
-  account: Forge["account"],
-): Pick<Forge, "myInlineComments" | "addInlineComments" | "approve" | "merge"> {
+export function merging(api: Api): Merging {
   return {
-    myInlineComments: async (ref) =>
-      (await onlyMine(api.list(`${pullPath(ref)}/comments`, Comments), account())).map(toComment),
-
-    // One review means one notification. GitHub takes all of it or none.
-    addInlineComments: (pull, comments) =>
-      api
-        .write("POST", `${pullPath(pull)}/reviews`, {
-          commit_id: pull.headSha,
-          event: "COMMENT",
-          body: `Review of ${pull.headSha}`,
-          comments: comments.map(toReviewComment),
-        })
-        .then(
-          () => [],
-          onStatus([422], () => [...comments.keys()]),
-        ),
-
-    approve: (pull) => api.write("POST", `${pullPath(pull)}/reviews`, { commit_id: pull.headSha, event: "APPROVE" }),
-
     async merge(pull, removeSourceBranch) {
       const [settings] = await Promise.all([
         api.get(repoPath(pull.project), MergeSettings),
@@ -53,10 +31,6 @@ export function reviewing(
         .catch(onStatus([403, 404, 409, 422], () => undefined));
     },
   };
-}
-
-function toReviewComment({ path, body, oldLine, newLine }: InlineComment): object {
-  return { path, body, line: newLine ?? oldLine, side: newLine === null ? "LEFT" : "RIGHT" };
 }
 
 /** Only those who may push are told the settings. */

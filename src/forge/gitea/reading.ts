@@ -2,12 +2,16 @@ import * as z from "zod/mini";
 import { runtimeError } from "../../domain/failure.ts";
 import type { Api } from "../http/api.ts";
 import { poll } from "../shared/poll.ts";
-import { pullPath, repoPath } from "../shared/repos-api.ts";
-import type { PullRequest, PullRequestDiff } from "../types.ts";
+import { pullPath, readPull, repoPath } from "../shared/repos-api.ts";
+import type { PullRequest, PullRequestDiff, Reading } from "../types.ts";
 
 const Ref = z.object({ object: z.object({ sha: z.string() }) });
 
-export async function readDiff(api: Api, pull: PullRequest): Promise<PullRequestDiff> {
+export function reading(api: Api): Reading {
+  return { read: (ref) => readPull(api, ref), diff: (pull) => readDiff(api, pull) };
+}
+
+async function readDiff(api: Api, pull: PullRequest): Promise<PullRequestDiff> {
   // The head that Gitea reports is the branch's tip, but the diff is of a ref that follows it in the background.
   const isAtHead = async (): Promise<boolean> => {
     const refs = await api.get(

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
-import type { Forge, Role } from "../types.ts";
+import type { Listing, Role } from "../types.ts";
 import { type Me, MergeRequest, Project, projectPath, toPullRequest } from "./replies.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -27,10 +27,7 @@ const Commits = z.array(
   }),
 );
 
-export function listing(
-  api: Api,
-  me: () => Promise<Me>,
-): Pick<Forge, "listMine" | "myActivity" | "branches" | "commits"> {
+export function listing(api: Api, me: () => Promise<Me>): Listing {
   const openRequests = (filter: Record<string, string>): Promise<MergeRequest[]> =>
     api.list("/merge_requests", z.array(MergeRequest), { state: "opened", non_archived: "true", ...filter });
 

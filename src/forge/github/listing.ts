@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { Commits, repoPath, toCommit, User } from "../shared/repos-api.ts";
-import type { Account, Activity, Forge, ListedPullRequest, Role } from "../types.ts";
+import type { Account, Activity, ListedPullRequest, Listing, Role } from "../types.ts";
 import { graphql, SEARCH_QUERY, VIEWER_QUERY } from "./graphql.ts";
 
 /** A search yields 1,000 results at most, 100 to a page. */
@@ -49,10 +49,7 @@ export async function readAccount(api: Api): Promise<Account> {
   return { login, emails: email ? [email] : [] };
 }
 
-export function listing(
-  api: Api,
-  account: Forge["account"],
-): Pick<Forge, "listMine" | "myActivity" | "branches" | "commits"> {
+export function listing(api: Api, account: () => Promise<Account>): Listing {
   return {
     async listMine(role) {
       const search = `is:pr is:open archived:false ${QUALIFIERS[role]}:@me sort:updated-desc`;

@@ -3,7 +3,7 @@ import { runtimeError } from "../../domain/failure.ts";
 import type { Api } from "../http/api.ts";
 import { gitPatch } from "../shared/patch.ts";
 import { poll } from "../shared/poll.ts";
-import type { Forge } from "../types.ts";
+import type { Reading } from "../types.ts";
 import { MergeRequest, requestPath, toPullRequest } from "./replies.ts";
 
 const File = z.object({
@@ -22,7 +22,7 @@ type File = z.infer<typeof File>;
 /** GitLab never gives more than 30 files a page, and some versions answer 500 when asked for more. */
 const DIFF_PAGE = { per_page: "20" };
 
-export function reading(api: Api): Pick<Forge, "read" | "diff"> {
+export function reading(api: Api): Reading {
   return {
     // GitLab makes the diff in the background after a push. Until then the head and the diff disagree.
     async read(ref) {

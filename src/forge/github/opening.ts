@@ -2,17 +2,9 @@ import * as z from "zod/mini";
 import type { Api } from "../http/api.ts";
 import { existingLabels, sameName, writeAttributes } from "../shared/attributes.ts";
 import { issuePath, ownerOf, Pull, repoPath, toPullRequest } from "../shared/repos-api.ts";
-import type { Forge, PullRequestRef, Route } from "../types.ts";
+import type { Opening, Route } from "../types.ts";
 
-const Milestones = z.array(z.object({ number: z.number(), title: z.string() }));
-
-export function creating(api: Api): Pick<Forge, "findOpen" | "create" | "applyAttributes"> {
-  async function setMilestone(pull: PullRequestRef, title: string): Promise<void> {
-    const milestones = await api.list(`${repoPath(pull.project)}/milestones`, Milestones);
-    const milestone = milestones.find((candidate) => sameName(candidate.title, title));
-    if (milestone) await api.write("PATCH", issuePath(pull), { milestone: milestone.number });
-  }
-
+export function opening(api: Api): Opening {
   return {
     async findOpen(route) {
       const query = { state: "open", head: headOf(route), ...(route.targetBranch && { base: route.targetBranch }) };
@@ -46,7 +38,6 @@ export function creating(api: Api): Pick<Forge, "findOpen" | "create" | "applyAt
           if (labels.length > 0) await api.write("POST", `${issuePath(pull)}/labels`, { labels });
         },
         addAssignees: (assignees) => api.write("POST", `${issuePath(pull)}/assignees`, { assignees }),
-        setMilestone: (title) => setMilestone(pull, title),
       }),
   };
 }

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import type { Api } from "../http/api.ts";
 import { Commits, Pull, pullPath, repoPath, toCommit, toPullRequest } from "../shared/repos-api.ts";
-import type { Forge, Role } from "../types.ts";
-import { openPulls } from "./create.ts";
+import type { Account, Listing, Role } from "../types.ts";
+import { openPulls } from "./opening.ts";
 
 /** With more matches than this in one repository, listing all its open pull requests takes fewer requests. */
 const SINGLE_READS = 5;
@@ -19,10 +19,7 @@ const Feed = z.array(
 );
 const Branches = z.array(z.object({ name: z.string(), commit: z.object({ timestamp: z.string() }) }));
 
-export function listing(
-  api: Api,
-  account: Forge["account"],
-): Pick<Forge, "listMine" | "myActivity" | "branches" | "commits"> {
+export function listing(api: Api, account: () => Promise<Account>): Listing {
   // The roles are listed side by side, and often meet in one repository.
   const lists = new Map<string, Promise<Pull[]>>();
 

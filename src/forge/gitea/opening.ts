@@ -4,22 +4,14 @@ import type { Api } from "../http/api.ts";
 import { sameName, writeAttributes } from "../shared/attributes.ts";
 import { whenReady } from "../shared/poll.ts";
 import { issuePath, ownerOf, Pull, repoPath, toPullRequest } from "../shared/repos-api.ts";
-import type { Forge, PullRequestRef } from "../types.ts";
-
-const Milestones = z.array(z.object({ id: z.number(), title: z.string() }));
+import type { Opening, PullRequestRef } from "../types.ts";
 
 /** A repository that is still taking in its first push answers 404. */
 export function openPulls(api: Api, project: string): Promise<Pull[]> {
   return api.list(`${repoPath(project)}/pulls`, z.array(Pull), { state: "open" }).catch(onStatus([404], () => []));
 }
 
-export function creating(api: Api): Pick<Forge, "findOpen" | "create" | "applyAttributes"> {
-  async function setMilestone(pull: PullRequestRef, title: string): Promise<void> {
-    const milestones = await api.list(`${repoPath(pull.project)}/milestones`, Milestones);
-    const milestone = milestones.find((candidate) => sameName(candidate.title, title));
-    if (milestone) await api.write("PATCH", issuePath(pull), { milestone: milestone.id });
-  }
-
+export function opening(api: Api): Opening {
   /** One unknown name would cost all the others, so each is looked up first. */
   async function setAssignees(pull: PullRequestRef, wanted: string[]): Promise<void> {
     const eligible = await api.get(`${repoPath(pull.project)}/assignees`, z.array(z.object({ login: z.string() })));
@@ -58,7 +50,6 @@ export function creating(api: Api): Pick<Forge, "findOpen" | "create" | "applyAt
       writeAttributes(api, pull, attributes, {
         addLabels: (labels) => api.write("POST", `${issuePath(pull)}/labels`, { labels }),
         addAssignees: (assignees) => setAssignees(pull, assignees),
-        setMilestone: (title) => setMilestone(pull, title),
       }),
   };
 }

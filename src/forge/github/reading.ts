@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { gitPatch } from "../shared/patch.ts";
-import { Pull, pullPath, repoPath } from "../shared/repos-api.ts";
-import type { PullRequest, PullRequestDiff } from "../types.ts";
+import { Pull, pullPath, readPull, repoPath } from "../shared/repos-api.ts";
+import type { PullRequest, PullRequestDiff, Reading } from "../types.ts";
 
 const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 
@@ -18,8 +18,12 @@ type File = z.infer<typeof File>;
 
 const Tree = z.object({ tree: z.array(z.object({ path: z.string(), sha: z.string() })) });
 
+export function reading(api: Api): Reading {
+  return { read: (ref) => readPull(api, ref), diff: (pull) => readDiff(api, pull) };
+}
+
 /** GitHub refuses the whole diff of a large pull request, and then gives it file by file. */
-export function readDiff(api: Api, pull: PullRequest): Promise<PullRequestDiff> {
+function readDiff(api: Api, pull: PullRequest): Promise<PullRequestDiff> {
   return api.text(pullPath(pull), "application/vnd.github.diff").then(
     (text) => ({ text, withheld: [], truncated: false }),
     onStatus([406, 422], () => readByFile(api, pull)),

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import type { Api } from "../http/api.ts";
 import { existingLabels, sameName } from "../shared/attributes.ts";
-import type { Attributes, Forge } from "../types.ts";
+import type { Attributes, Opening } from "../types.ts";
 import { MergeRequest, Project, projectPath, requestPath, toAttributes, toPullRequest, User } from "./replies.ts";
 
 const Milestones = z.array(z.object({ id: z.number(), title: z.string() }));
 
-export function creating(api: Api): Pick<Forge, "findOpen" | "create" | "applyAttributes"> {
+export function opening(api: Api): Opening {
   const idOf = async (project: string): Promise<number> => (await api.get(projectPath(project), Project)).id;
 
   /** GitLab has no team reviewers. */
