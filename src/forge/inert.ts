@@ -10,11 +10,15 @@ const PLAIN_CODE = /(^```\w*\n[^`]*\n```$|(?<![\\`])`[^`\n]+`(?!`))/m;
 const IMAGE = /!(?=\[)|<(?=img\b|source\b|video\b)/gi;
 const COMMAND_SLASH = /^([^\S\n]*)\/(?=[\p{L}_][^\s/]*(?:\s|$))/gmu;
 
+declare const brand: unique symbol;
+/** Only `inert` makes one, so a write that takes it cannot be given raw text. */
+export type InertText = string & { readonly [brand]: true };
+
 /**
  * Makes text safe to post with the user's rights: it runs no quick action or bot command, and notifies no crowd.
  * On GitLab a group is written like a person, so only text that the user typed keeps its mentions.
  */
-export function inert(text: string, mentions: "people" | "nobody"): string {
+export function inert(text: string, mentions: "people" | "nobody"): InertText {
   // GitLab deletes carriage returns before it looks for commands.
   const plain = text.replaceAll("\r", "");
   const cut = plain.length > MAX_LENGTH ? `${plain.slice(0, MAX_LENGTH).replace(/[\ud800-\udbff]$/, "")}…` : plain;
@@ -24,5 +28,5 @@ export function inert(text: string, mentions: "people" | "nobody"): string {
     .map((part, index) => (index % 2 === 1 ? part : part.replace(active, `$&${ZERO_WIDTH_SPACE}`)))
     .join("");
   // Commands are escaped in code too: a forge may not agree with us on where a code block ends.
-  return quiet.replace(COMMAND_SLASH, "$1\\/");
+  return quiet.replace(COMMAND_SLASH, "$1\\/") as InertText;
 }

@@ -29,9 +29,11 @@ export interface Connection {
   env: Environment;
   signal?: AbortSignal;
   limits?: Partial<Limits>;
+  /** Is told of each request: its method, its URL without credentials, its status and its time. */
+  debug?(line: string): void;
 }
 
-export function createApi({ site, token, env, signal, ...connection }: Connection): Api {
+export function createApi({ site, token, env, signal, debug, ...connection }: Connection): Api {
   const limits = { ...LIMITS, ...connection.limits };
   const send = createSend(new URL(site.apiUrl), token, env, limits);
   const isGitHub = site.provider === "github";
@@ -46,7 +48,7 @@ export function createApi({ site, token, env, signal, ...connection }: Connectio
   function request(method: Request["method"], path: string, query?: Query, body?: object): Request {
     const url = new URL(site.apiUrl + path);
     url.search = new URLSearchParams(query).toString();
-    return { method, url, headers, body, signal };
+    return { method, url, headers, body, signal, debug };
   }
 
   async function exchange(sent: Request, isRead: boolean): Promise<Reply> {

@@ -10,6 +10,7 @@ export interface Request {
   headers: Record<string, string>;
   body?: object;
   signal?: AbortSignal;
+  debug?(line: string): void;
 }
 
 export interface Reply {
@@ -27,6 +28,8 @@ export async function attempt(request: Request, limits: Limits, dispatcher?: Dis
   const stop = (): void => abort.abort();
   const timer = setTimeout(stop, limits.timeMs);
   signal?.addEventListener("abort", stop);
+  const startedAt = Date.now();
+  let status: number | undefined;
   try {
     const response = await ofetch.raw(url.href, {
       method,
@@ -40,8 +43,9 @@ export async function attempt(request: Request, limits: Limits, dispatcher?: Dis
       responseType: "stream",
       ignoreResponseError: true,
     });
+    status = response.status;
     const text = await readText(response.body, url, limits.replyBytes);
-    return { status: response.status, headers: response.headers, text };
+    return { status, headers: response.headers, text };
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof ForgeError) throw error;
@@ -49,6 +53,9 @@ export async function attempt(request: Request, limits: Limits, dispatcher?: Dis
     const message = `${url.host} did not answer within ${limits.timeMs / 1000} seconds.`;
     throw new ForgeError("time-limit", message, "Check the network and the forge's status, then try again.");
   } finally {
+    // A download link carries its credential in the query, and is the one request that has no token.
+    const shown = url.origin + url.pathname + (headers.authorization ? url.search : "");
+    request.debug?.(`${method} ${shown} ${status ?? "failed"} ${Date.now() - startedAt} ms`);
     clearTimeout(timer);
     signal?.removeEventListener("abort", stop);
   }
