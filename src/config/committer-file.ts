@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 export const TRIGGER_MODES = ["on_goal", "agent_sensible", "after_tool", "manual"] as const;
+export const THINKING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
 
 /** The `[committer]` table of `.pi-committer.toml` or `.json`. It is found, not named, so no key runs or sends anything. */
 export interface CommitterSettings {
@@ -17,6 +18,7 @@ export interface CommitterSettings {
   subagent_message_min_files: number;
   deterministic_fallback: boolean;
   subagent_model: string;
+  subagent_thinking_level: (typeof THINKING_LEVELS)[number];
   async_threshold: number;
   notify_async_completion: boolean;
   custom_types: string[];
@@ -36,11 +38,18 @@ export const COMMITTER_DEFAULTS: CommitterSettings = {
   subagent_message_min_files: 0,
   deterministic_fallback: false,
   subagent_model: "",
+  subagent_thinking_level: "off",
   async_threshold: 10,
   notify_async_completion: true,
   custom_types: [],
   allowed_scopes: [],
 };
+
+/** Whether a trigger may commit these changed paths. A commit that someone asked for never depends on this. */
+export function reachesMinChanges(paths: string[], { min_changes }: Pick<CommitterSettings, "min_changes">): boolean {
+  // git lists a path twice if it is deleted from the index but still in the work tree.
+  return new Set(paths).size >= Math.max(1, min_changes);
+}
 
 export function findCommitterFile(start: string): string | undefined {
   const found = [".pi-committer.toml", ".pi-committer.json"]

@@ -1,13 +1,13 @@
 import { parseTOML } from "confbox/toml";
 import { configError, messageOf } from "../domain/failure.ts";
 import { LIMITS } from "../domain/limits.ts";
-import { didYouMean } from "../domain/nearest.ts";
 import { firstLine, isRecord } from "../domain/text.ts";
 import { readUserText } from "../system/files.ts";
-import { COMMITTER_DEFAULTS, type CommitterSettings, TRIGGER_MODES } from "./committer-file.ts";
+import { COMMITTER_DEFAULTS, type CommitterSettings, THINKING_LEVELS, TRIGGER_MODES } from "./committer-file.ts";
 import { readJsonObject } from "./file.ts";
 import { checkSetting } from "./schema.ts";
 import type { Setting } from "./settings.ts";
+import { unknownKey } from "./unknown-key.ts";
 
 const WHAT = "the committer file";
 
@@ -16,10 +16,7 @@ export function parseCommitterFile(path: string): CommitterSettings {
   const given = Object.entries(isRecord(committer) ? { ...loose, ...committer } : loose);
   const checked = given.map(([key, value]) => {
     if (!Object.hasOwn(COMMITTER_DEFAULTS, key)) {
-      throw configError(
-        `Unknown key ${key} in ${path}.`,
-        didYouMean(key, ["committer", ...Object.keys(COMMITTER_DEFAULTS)]),
-      );
+      throw unknownKey(key, path, ["committer", ...Object.keys(COMMITTER_DEFAULTS)]);
     }
     return [key, checkSetting(key, settingFor(key as keyof CommitterSettings), value, path)];
   });
@@ -29,6 +26,7 @@ export function parseCommitterFile(path: string): CommitterSettings {
 function settingFor(key: keyof CommitterSettings): Setting {
   const value = COMMITTER_DEFAULTS[key];
   if (key === "trigger_mode") return { kind: "choice", default: value, choices: TRIGGER_MODES };
+  if (key === "subagent_thinking_level") return { kind: "choice", default: value, choices: THINKING_LEVELS };
   if (typeof value === "number") return { kind: "integer", default: value, range: [0, 1_000_000] };
   return { kind: Array.isArray(value) ? "list" : typeof value === "boolean" ? "boolean" : "text", default: value };
 }

@@ -4,11 +4,11 @@ import { parseJSONC } from "confbox/jsonc";
 import { configError, messageOf } from "../domain/failure.ts";
 import { parseJson } from "../domain/json.ts";
 import { LIMITS } from "../domain/limits.ts";
-import { didYouMean } from "../domain/nearest.ts";
 import { isRecord } from "../domain/text.ts";
 import { readUserText } from "../system/files.ts";
 import type { Layer } from "./resolve.ts";
 import { ROOT_KEY, SETTING_BY_KEY } from "./settings.ts";
+import { unknownSetting } from "./unknown-key.ts";
 
 const NEVER_IN_AN_OVERLAY = ["configFilePath", "autoCreateAfterPush"];
 
@@ -64,12 +64,8 @@ function flattenSettings(block: Record<string, unknown>, prefix: string, path: s
     const key = prefix + name;
     if (name === "$schema") continue;
     if (SETTING_BY_KEY.has(key)) values[key] = value;
-    else if (!known.some((other) => other.startsWith(`${key}.`))) {
-      const depth = key.split(".").length;
-      const sameDepth = known.map((other) => other.split(".").slice(0, depth).join("."));
-      const misplaced = known.find((other) => other.endsWith(`.${name}`));
-      throw configError(`Unknown key ${key} in ${path}.`, didYouMean(key, misplaced ? [misplaced] : sameDepth));
-    } else if (isRecord(value)) Object.assign(values, flattenSettings(value, `${key}.`, path));
+    else if (!known.some((other) => other.startsWith(`${key}.`))) throw unknownSetting(key, path);
+    else if (isRecord(value)) Object.assign(values, flattenSettings(value, `${key}.`, path));
     else throw configError(`${key} in ${path} must be an object.`, `Write "${name}": { … }.`);
   }
   return values;

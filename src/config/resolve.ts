@@ -26,6 +26,7 @@ const OVERLAY_BLOCKS = ["pullRequestCreation", "pullRequestReview"];
 const ENV_REFERENCE = /^env:([A-Za-z_]\w*)$/;
 /** Free text, which may well start with "env:". */
 const LITERAL_KEY = "commitMessage.input";
+const LABELS_KEY = "pullRequestCreation.labels";
 
 export async function resolveSettings(inputs: ConfigInputs): Promise<Chosen> {
   const { env, configPath } = inputs;
@@ -52,19 +53,30 @@ export async function mergeLayers(layers: Layer[], env: Environment): Promise<Ch
   }
   for (const [key, source] of Object.entries(chosen.sources)) {
     const setting = SETTING_BY_KEY.get(key) as Setting;
-    const value = dereference(key, chosen, env);
+    const given = chosen.values[key];
+    const variable = key === LITERAL_KEY ? undefined : variableIn(given);
+    if (variable && key === TOKEN_KEY) chosen.sources[key] = `env ${variable}`;
+    const value = variable ? readVariable(variable, key, env) : given;
     chosen.values[key] = isReady(setting, value)
       ? value
-      : (await import("./schema.ts")).checkSetting(key, setting, value, source);
+      : (await import("./schema.ts")).checkSetting(key, setting, value, source, (item) => resolveItem(item, key, env));
   }
   return chosen;
 }
 
-function dereference(key: string, chosen: Chosen, env: Environment): unknown {
-  const value = chosen.values[key];
-  const name = typeof value === "string" && key !== LITERAL_KEY ? ENV_REFERENCE.exec(value)?.[1] : undefined;
-  if (!name) return value;
-  if (key === TOKEN_KEY) chosen.sources[key] = `env ${name}`;
+/** The variable that an `env:NAME` value refers to. */
+export function variableIn(value: unknown): string | undefined {
+  return typeof value === "string" ? ENV_REFERENCE.exec(value)?.[1] : undefined;
+}
+
+function resolveItem(item: unknown, key: string, env: Environment): unknown {
+  const name = variableIn(item);
+  // Labels such as env:prod are common, and variables are upper case by custom.
+  const isLabel = key === LABELS_KEY && name !== name?.toUpperCase() && !env[name as string];
+  return name && !isLabel ? readVariable(name, key, env) : item;
+}
+
+function readVariable(name: string, key: string, env: Environment): string {
   if (env[name] || key === TOKEN_KEY) return env[name] ?? "";
   throw configError(
     `${key} references missing or empty environment variable ${name}.`,
@@ -94,10 +106,7 @@ async function assignmentLayer(assignments: string[]): Promise<Layer> {
     if (key === TOKEN_KEY || key.endsWith(".configFilePath")) {
       throw configError(`--set cannot set ${key}.`, `Use the config file or ${environmentName(key)}.`);
     }
-    if (!SETTING_BY_KEY.has(key)) {
-      const { didYouMean } = await import("../domain/nearest.ts");
-      throw configError(`Unknown key ${key} in --set.`, didYouMean(key, [...SETTING_BY_KEY.keys()]));
-    }
+    if (!SETTING_BY_KEY.has(key)) throw (await import("./unknown-key.ts")).unknownSetting(key, "--set");
     values[key] = assignment.slice(at + 1);
   }
   return { source: "--set", values };

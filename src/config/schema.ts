@@ -31,25 +31,31 @@ export function treeSchema(
 }
 
 /** Turns a value as it was typed or saved into the setting's type. `source` says where it came from. */
-export function checkSetting(key: string, setting: Setting, value: unknown, source: string): unknown {
-  const parsed = settingSchema(setting).safeParse(coerce(setting, value));
+export function checkSetting(
+  key: string,
+  setting: Setting,
+  value: unknown,
+  source: string,
+  resolveItem: (item: unknown) => unknown = (item) => item,
+): unknown {
+  const parsed = settingSchema(setting).safeParse(coerce(setting, value, resolveItem));
   if (parsed.success) return parsed.data;
   throw configError(`${key} from ${source} must be ${describe(setting)}.`, `Correct ${key} in ${source}.`);
 }
 
-function coerce(setting: Setting, value: unknown): unknown {
+function coerce(setting: Setting, value: unknown, resolveItem: (item: unknown) => unknown): unknown {
   const { kind, choices } = setting;
   const spell = (word: unknown): unknown =>
     choices?.find((choice) => choice.toLowerCase() === String(word).trim().toLowerCase()) ?? word;
   if (kind === "list") {
     const items = typeof value === "string" ? splitList(value.trim()) : value;
-    return Array.isArray(items) ? items.map(spell) : items;
+    return Array.isArray(items) ? items.map(resolveItem).map(spell) : items;
   }
   if (kind === "text" && typeof value === "number") return String(value);
   if (typeof value !== "string") return value;
   if (kind === "boolean") return BOOLEAN_WORDS.get(value.trim().toLowerCase());
   if (kind === "number" || kind === "integer") return /^\s*\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
-  return spell(value);
+  return setting.whenEmpty && value.trim() === "" ? setting.whenEmpty : spell(value);
 }
 
 function splitList(text: string): unknown {

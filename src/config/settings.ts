@@ -7,6 +7,8 @@ export interface Setting<T = unknown> {
   default: T;
   range?: [number, number];
   choices?: readonly string[];
+  /** The choice that an empty string stands for. */
+  whenEmpty?: string;
 }
 
 const flag = (value: boolean): Setting<boolean> => ({ kind: "boolean", default: value });
@@ -57,7 +59,7 @@ export const SETTINGS = {
     signOff: flag(false),
     skill: { id: choice(MESSAGE_STYLES), path: text(), promptTuning: text() },
     validation: {
-      protocol: choice(MESSAGE_PROTOCOLS),
+      protocol: { ...choice(MESSAGE_PROTOCOLS), whenEmpty: "none" },
       pattern: pattern(),
       extractTicketIdFromBranch: flag(true),
       requireTicketIdInMessage: flag(false),

@@ -1,5 +1,6 @@
 import { messageOf } from "./failure.ts";
 import { parseJson } from "./json.ts";
+import { assertFilledIn } from "./placeholder.ts";
 import { WrongAnswer } from "./prompt.ts";
 import { isRecord } from "./text.ts";
 
@@ -19,7 +20,9 @@ export function unwrapText(content: unknown): string {
       .trim(),
   );
   if (text === "") throw new WrongAnswer("The answer is empty.");
-  return /^(?:"([^"\n]+)"|`([^`\n]+)`)$/.exec(text)?.slice(1).join("") ?? text;
+  const unquoted = /^(?:"([^"\n]+)"|`([^`\n]+)`)$/.exec(text)?.slice(1).join("") ?? text;
+  assertFilledIn(unquoted, "The answer");
+  return unquoted;
 }
 
 function withoutFence(text: string): string {

@@ -19,6 +19,8 @@ test.each([
   ["fix/PROJ-123-login", { structure: "subjectBodyFooter" }, "fix: a\n\nWhy.", "fix: a\n\nWhy.\n\nRefs: PROJ-123"],
   ["fix/PROJ-123-login", { "validation.extractTicketIdFromBranch": false }, "fix: mend login", "fix: mend login"],
   ["fix/UTF-8-paths", {}, "fix: mend paths", "fix: mend paths"],
+  ["fix/CVE-2024-12345", {}, "fix: mend paths", "fix: mend paths"],
+  ["fix/CVE-2024-12345-OPS-7", {}, "fix: mend paths", "fix: mend paths (OPS-7)"],
 ])("on %s with %j, %j becomes %j", async (branch, settings, answer, message) => {
   const r = repo({ branch });
   const done = await r.answer(await generate(r, settings), { "commit-message": answer });

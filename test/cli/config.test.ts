@@ -64,7 +64,27 @@ test.each([
   expect(json.config.pullRequestCreation.skipBranches).toEqual(list);
 });
 
+test("an empty protocol is none, and env: is resolved inside lists", async () => {
+  const box = sandbox();
+  const settings = {
+    commitMessage: { validation: { protocol: "" } },
+    pullRequestCreation: { assignees: ["env:ME", "bo"], reviewers: "al, env:ME", labels: ["env:prod"] },
+    pullRequestReview: { commentSeverities: ["env:WORST"] },
+  };
+  const resolve = (env) => box.run(["config", "resolve", "--config", box.write("c.json", rooted(settings))], { env });
+  expect((await resolve({ ME: "cy", WORST: "p0" })).json.config).toMatchObject({
+    commitMessage: { validation: { protocol: "none" } },
+    pullRequestCreation: { assignees: ["cy", "bo"], reviewers: ["al", "cy"], labels: ["env:prod"] },
+    pullRequestReview: { commentSeverities: ["P0"] },
+  });
+  expect((await resolve({})).json.error.message).toContain(
+    "assignees references missing or empty environment variable ME",
+  );
+});
+
 test.each([
+  [rooted({ review: { model: "x" } }), "Remove it"],
+  [rooted({ telemetry: {} }), "Remove it"],
   [rooted({ reveiw: {} }), "Did you mean review?"],
   [rooted({ review: { treshold: 5 } }), "Did you mean review.threshold?"],
   [rooted({ autoPush: false }), "Did you mean git.autoPush?"],

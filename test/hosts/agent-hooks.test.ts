@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { toNativePath } from "../../src/hosts/hooks/event.ts";
 import { repo } from "../support/sandbox.ts";
 
 const settings = (mode, more = "") => `[committer]\nenabled = true\ntrigger_mode = "${mode}"\n${more}`;
@@ -79,6 +80,25 @@ test("when Cursor fires its own hook and Claude's together, one of them answers,
   const event = { cwd: undefined, workspace_roots: [r.dir], status: "completed", loop_count: 0 };
   const both = await Promise.all([fire(r, "claude turn", event), fire(r, "cursor turn", event)]);
   expect(both.flatMap(({ json }) => Object.keys(json ?? {}))).toEqual(["followup_message"]);
+});
+
+test.each([
+  ["/c:/Users/me/app", "win32", "c:/Users/me/app"],
+  ["/D%3A/app", "win32", "D:/app"],
+  ["/c:", "win32", "c:/"],
+  ["file:///c%3A/My%20App", "win32", "c:/My App"],
+  ["C:\\Users\\me", "win32", "C:\\Users\\me"],
+  ["//server/share", "win32", "//server/share"],
+  ["/c:/100%", "linux", "/c:/100%"],
+])("the workspace root %s on %s is %s", (root, platform, path) => {
+  expect(toNativePath(root, platform)).toBe(path);
+});
+
+test("min_changes lets the trigger go once enough files have changed", async () => {
+  const r = edited(settings("agent_sensible", "min_changes = 2"));
+  r.write("b.txt", "b\n");
+  const event = { workspace_roots: [`file://${r.dir}`] };
+  expect((await fire(r, "cursor turn", event)).json.followup_message).toContain("ready to commit");
 });
 
 test("bad settings or input are reported with exit code 1, which holds no agent back", async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { PI, project, startPi, write } from "../support/pi/session.ts";
 
-const goal = (status) => ["set_goal", { status }];
+const goal = (status, id) => ["set_goal", { status, id }];
 
 describe.skipIf(!PI)("in the real pi", () => {
   test.each([
@@ -26,6 +26,39 @@ describe.skipIf(!PI)("in the real pi", () => {
     expect([r.subjects()[0], r.status()]).toEqual(["feat: add the file", "?? b.txt"]);
     await pi.say("Save it.", [["commit_changes", {}]]);
     expect(r.status()).toBe("");
+  });
+
+  test("the tool defers while any goal is not complete, and not to one that was cleared", async () => {
+    const r = project("enabled = true", "defer_to_goal_audit = true");
+    const pi = await startPi(r);
+    await pi.say(
+      "Start.",
+      [goal("paused", "first"), goal("complete", "second")],
+      [write("a.txt")],
+      [["commit_changes", {}]],
+    );
+    expect([pi.toolResults()[0].text, r.status()]).toEqual([expect.stringMatching(/^Deferred/), "?? a.txt"]);
+    await pi.say("Drop it.", [goal("active", "first"), goal("cleared")], [["commit_changes", {}]]);
+    expect(r.status()).toBe("");
+    expect(pi.notices().join()).not.toContain("pi-goal");
+  });
+
+  test("on_goal without pi-goal says once why nothing is committed", async () => {
+    const pi = await startPi(project("enabled = true"), { hasGoals: false });
+    await pi.say("Work.", [write("a.txt")]);
+    await pi.say("More.", [write("b.txt")]);
+    expect(pi.notices()).toEqual([expect.stringContaining("pi-goal is not loaded")]);
+  });
+
+  test("min_changes holds back a trigger, and subagent_thinking_level reaches the model", async () => {
+    const model = ['subagent_model = "stub/small"', 'subagent_thinking_level = "low"'];
+    const r = project("enabled = true", 'trigger_mode = "agent_sensible"', "min_changes = 2", ...model);
+    const pi = await startPi(r);
+    await pi.say("Work.", [write("a.txt")]);
+    expect([r.status(), pi.model.briefs]).toEqual(["?? a.txt", []]);
+    await pi.say("More.", [write("b.txt")]);
+    expect(r.status()).toBe("");
+    expect(pi.model.briefs).toMatchObject([{ model: "small", effort: "low" }]);
   });
 
   test("without deferral the tool commits during a goal", async () => {

@@ -21,7 +21,7 @@ export async function askAgentToCommit(event: AgentEvent, changed: Map<string, s
   if (exitCode === 0 || result.error?.code === "NO_CHANGES") return;
   const request =
     exitCode === PAUSED
-      ? `Your changes are staged. Do this now, then carry on.\n\n${briefFor(event, text, result.sessionPath as string)}`
+      ? `Your changes are ready to commit. Do this now, then carry on.\n\n${briefFor(event, text, result.sessionPath as string)}`
       : `This commit was not made. Tell the user why.\n\n${text}`;
   process.stdout.write(`${JSON.stringify(reply(event, `${OPENING} ${request}`))}\n`);
 }

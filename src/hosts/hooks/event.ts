@@ -27,10 +27,17 @@ export function readEvent(host: string, moment: string): AgentEvent {
     // Cursor also runs the hooks in Claude Code's settings.
     host: Array.isArray(roots) ? "cursor" : host,
     moment,
-    folders: named.length > 0 ? named : [process.cwd()],
+    folders: named.length > 0 ? named.map((folder) => toNativePath(folder)) : [process.cwd()],
     isContinuation: moment === "turn" && (stop_hook_active === true || Number(loop_count) > 0 || isCutShort),
     toolInput: tool_input,
   };
+}
+
+/** Cursor sends the path of a file URL, which on Windows has a slash before the drive: `/c:/Users/me`. */
+export function toNativePath(folder: string, platform: string = process.platform): string {
+  const isUrl = folder.startsWith("file:///");
+  const path = isUrl ? decodeURIComponent(folder.slice("file://".length)) : folder;
+  return platform === "win32" ? path.replace(/^[/\\]([a-z])(?::|%3A)(?:[/\\]|$)/i, "$1:/") : path;
 }
 
 // process.stdin would load the streams and sockets, which costs more than the rest of an idle hook.

@@ -1,4 +1,4 @@
-import { findCommitterFile } from "../../config/committer-file.ts";
+import { findCommitterFile, reachesMinChanges } from "../../config/committer-file.ts";
 import { changedPaths, findRoot } from "../work-tree.ts";
 import { type AgentEvent, readEvent } from "./event.ts";
 import { readTriggerSettings } from "./trigger-settings.ts";
@@ -32,7 +32,7 @@ async function trigger(event: AgentEvent): Promise<void> {
     if (!settings?.enabled || settings.trigger_mode !== MODE_OF_MOMENT[event.moment]) continue;
     const root = findRoot(folder);
     const paths = root ? await changedPaths(root, settings.exclude_patterns) : [];
-    if (paths.length > 0) changed.set(folder, paths);
+    if (reachesMinChanges(paths, settings)) changed.set(folder, paths);
   }
   if (changed.size > 0) await (await import("./agent.ts")).askAgentToCommit(event, changed);
 }

@@ -46,7 +46,7 @@ export interface PiContext {
     streamSimple(
       model: PiModel,
       context: { systemPrompt: string; messages: (PiMessage & { timestamp: number })[] },
-      options: { signal: AbortSignal },
+      options: { signal: AbortSignal; reasoning?: string },
     ): { result(): Promise<PiMessage> };
   };
   ui: {
@@ -96,6 +96,8 @@ export interface Pi {
     name: string,
     command: { description: string; handler(text: string, ctx: PiContext): Promise<void> },
   ): void;
+  getCommands(): { name: string }[];
+  getAllTools(): { name: string }[];
   registerTool<Parameters>(tool: PiTool<Parameters>): void;
   sendMessage(
     message: { customType: string; content: string; display: boolean },

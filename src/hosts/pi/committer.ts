@@ -1,4 +1,4 @@
-import { type CommitterSettings, loadCommitterSettings } from "../../config/committer-file.ts";
+import { type CommitterSettings, loadCommitterSettings, reachesMinChanges } from "../../config/committer-file.ts";
 import { plural } from "../../domain/text.ts";
 import type { Answerer } from "../drive.ts";
 import { fingerprint } from "../fingerprint.ts";
@@ -76,13 +76,14 @@ export class Committer {
     const settings = await loadCommitterSettings(job.ctx.cwd);
     const folders = touchedFolders(job.ctx);
     if (folders.length === 0 && !job.isAutomatic) throw new Error(`${job.ctx.cwd} is not in a git repository.`);
-    const changed = await findChanges(folders);
+    const changed = await findChanges(folders, job);
     // Otherwise a failure's message would start a turn, whose end would start the same commit, for ever.
     if (changed.size === 0 || (job.isAutomatic && fingerprint(changed) === this.givenUpOn)) return NOTHING;
 
     const report = await this.runCommand(job, settings, changed);
     if (job.isInBackground) this.announce(job.ctx, report, settings);
-    this.givenUpOn = report.status === "committed" ? undefined : fingerprint(await findChanges(folders));
+    this.givenUpOn =
+      report.status === "committed" ? undefined : fingerprint(await findChanges(folders, { isAutomatic: true }));
     return report;
   }
 
@@ -92,7 +93,12 @@ export class Committer {
     const files = plural(count, "file");
     // Without a UI, pi exits after one reply, and nobody would hear the result.
     const isLarge = ctx.hasUI && settings.async_threshold > 0 && count >= settings.async_threshold;
-    const askModel = modelAnswerer(this.pi, ctx, this.chosenModel ?? settings.subagent_model);
+    const askModel = modelAnswerer(
+      this.pi,
+      ctx,
+      this.chosenModel ?? settings.subagent_model,
+      settings.subagent_thinking_level,
+    );
     // By the first pause, the content of every repository is fixed.
     const answer: Answerer = (questions) => {
       job.isInBackground = isLarge;
@@ -123,13 +129,13 @@ export class Committer {
   }
 }
 
-/** The changed paths of each folder's repository that has any. */
-async function findChanges(folders: string[]): Promise<Map<string, string[]>> {
+/** The changed paths of each folder's repository that has any, or for a trigger, enough. */
+async function findChanges(folders: string[], { isAutomatic }: CommitRequest): Promise<Map<string, string[]>> {
   const changed = new Map<string, string[]>();
   for (const folder of folders) {
-    const { exclude_patterns } = await loadCommitterSettings(folder);
-    const paths = await changedPaths(findRoot(folder) as string, exclude_patterns);
-    if (paths.length > 0) changed.set(folder, paths);
+    const settings = await loadCommitterSettings(folder);
+    const paths = await changedPaths(findRoot(folder) as string, settings.exclude_patterns);
+    if (isAutomatic ? reachesMinChanges(paths, settings) : paths.length > 0) changed.set(folder, paths);
   }
   return changed;
 }

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { findRoot } from "../work-tree.ts";
-import type { PiContext, SessionEntry } from "./api.ts";
+import type { Pi, PiContext, SessionEntry } from "./api.ts";
 
 // What the session's entries say about repositories and goals. They outlive a reload, which our own memory would not.
 
@@ -25,8 +25,23 @@ export function touchedFolders({ cwd, sessionManager }: PiContext): string[] {
   return [...(own ? [cwd] : []), ...new Set(roots.filter((root) => root !== own))];
 }
 
-export function hasActiveGoal({ sessionManager }: PiContext): boolean {
-  return goalStates(sessionManager.getBranch()).at(-1)?.status === "active";
+/** Whether any goal is short of complete: active, paused, blocked or under audit. */
+export function hasOpenGoal({ sessionManager }: PiContext): boolean {
+  const statusOf = new Map<string | undefined, string>();
+  let latest: string | undefined;
+  for (const { id, status } of goalStates(sessionManager.getBranch())) {
+    // An entry with no goal clears the latest one, which will then never complete.
+    if (status === undefined) statusOf.delete(latest);
+    else statusOf.set(id, status);
+    latest = id;
+  }
+  return [...statusOf.values()].some((status) => status !== "complete");
+}
+
+/** pi does not list its extensions, so pi-goal is known by its entries, or by a command or tool named for goals. */
+export function hasGoalExtension(pi: Pi, { sessionManager }: PiContext): boolean {
+  const isNamed = [...pi.getCommands(), ...pi.getAllTools()].some(({ name }) => /goal/i.test(name));
+  return isNamed || goalStates(sessionManager.getEntries()).length > 0;
 }
 
 /** How often a goal has turned complete. It counts every branch of the session, so moving between them adds none. */

@@ -1,7 +1,10 @@
+import type { CommitterSettings } from "../../config/committer-file.ts";
 import { messageOf } from "../../domain/failure.ts";
 import type { Answerer } from "../drive.ts";
 import type { Pi, PiContext, PiModel } from "./api.ts";
 import { diagnose } from "./display.ts";
+
+type ThinkingLevel = CommitterSettings["subagent_thinking_level"];
 
 const SYSTEM_PROMPT = "You write git commits. You have no tools: answer from the text that you are given.";
 const PATIENCE_MS = 600_000;
@@ -17,14 +20,14 @@ export function findModel(ctx: PiContext, name: string): PiModel | undefined {
 }
 
 /** Answers pauses with the named model, or the conversation's, outside the conversation. */
-export function modelAnswerer(pi: Pi, ctx: PiContext, name: string): Answerer {
+export function modelAnswerer(pi: Pi, ctx: PiContext, name: string, thinking: ThinkingLevel): Answerer {
   return async ({ brief, requests, signal }) => {
     const named = name ? findModel(ctx, name) : undefined;
     const attempt = Math.max(...requests.map((request) => request.attempt));
     if (attempt > 1) diagnose(pi, ctx, `The model's answer was refused. This is attempt ${attempt}.`);
     else if (name && !named) diagnose(pi, ctx, `pi has no model ${name}, so the conversation's model is used.`);
     try {
-      return await ask(pi, ctx, named ?? ctx.model, brief, signal);
+      return await ask(pi, ctx, named ?? ctx.model, thinking, brief, signal);
     } catch (error) {
       if (!signal?.aborted) diagnose(pi, ctx, messageOf(error));
       throw error;
@@ -36,14 +39,16 @@ async function ask(
   pi: Pi,
   ctx: PiContext,
   model: PiModel | undefined,
+  thinking: ThinkingLevel,
   brief: string,
   signal: AbortSignal | undefined,
 ): Promise<string> {
   if (!model) throw new Error("pi has no model selected.");
   const messages = [{ role: "user", content: brief, timestamp: Date.now() }];
   const limits = [AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])];
+  const options = { signal: AbortSignal.any(limits), reasoning: thinking === "off" ? undefined : thinking };
   const { content, stopReason, errorMessage, usage } = await ctx.modelRegistry
-    .streamSimple(model, { systemPrompt: SYSTEM_PROMPT, messages }, { signal: AbortSignal.any(limits) })
+    .streamSimple(model, { systemPrompt: SYSTEM_PROMPT, messages }, options)
     .result();
   if (stopReason === "error" || stopReason === "aborted")
     throw new Error(`${modelName(model)} failed: ${errorMessage ?? stopReason}`);

@@ -1,12 +1,13 @@
 import { loadCommitterSettings } from "../../config/committer-file.ts";
 import type { Pi, PiContext, ToolResult } from "./api.ts";
 import type { Committer } from "./committer.ts";
-import { hasActiveGoal } from "./history.ts";
+import { hasOpenGoal } from "./history.ts";
 import { type Report, reportError } from "./report.ts";
 
 export const TOOL_NAME = "commit_changes";
 
-const DEFERRED = "Deferred: a goal is active, and the changes are committed when its audit marks it complete.";
+const DEFERRED =
+  "Deferred: a goal is not complete yet, and the changes are committed when its audit marks it complete.";
 const DO_NOT_WAIT = "Never sleep, wait or poll for it. Carry on: later edits stay out of this commit.";
 
 export function registerTool(pi: Pi, committer: Committer): void {
@@ -14,7 +15,7 @@ export function registerTool(pi: Pi, committer: Committer): void {
     name: TOOL_NAME,
     label: "Commit changes",
     description:
-      "Commit every uncommitted change, in each repository that you have edited, as one or more conventional commits. It does not push.",
+      "Commit every uncommitted change, in each repository that you have edited, as one or more commits. It does not push.",
     promptSnippet: "Commit the current changes",
     promptGuidelines: [
       `Use ${TOOL_NAME}, not git commit, when the user asks to commit, checkpoint or save progress.`,
@@ -46,7 +47,7 @@ export function registerTool(pi: Pi, committer: Committer): void {
 /** Only while the goal's trigger is on: otherwise the commit that is put off would never come. */
 async function isDeferred(ctx: PiContext): Promise<boolean> {
   const { enabled, trigger_mode, defer_to_goal_audit } = await loadCommitterSettings(ctx.cwd);
-  return enabled && trigger_mode === "on_goal" && defer_to_goal_audit && hasActiveGoal(ctx);
+  return enabled && trigger_mode === "on_goal" && defer_to_goal_audit && hasOpenGoal(ctx);
 }
 
 function toResult({ status, text }: Report): ToolResult {

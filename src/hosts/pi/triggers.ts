@@ -2,15 +2,18 @@ import { type CommitterSettings, loadCommitterSettings } from "../../config/comm
 import type { Pi, PiContext } from "./api.ts";
 import type { Committer } from "./committer.ts";
 import { notify } from "./display.ts";
-import { countCompletedGoals } from "./history.ts";
+import { countCompletedGoals, hasGoalExtension } from "./history.ts";
 import { levelOf, type Report, reportError } from "./report.ts";
 import { TOOL_NAME } from "./tool.ts";
 
 const TOOLS_THAT_EDIT_NOTHING = ["read", "grep", "find", "ls", TOOL_NAME];
+const NO_GOALS =
+  'Nothing is committed automatically: trigger_mode is "on_goal", but pi-goal is not loaded. Install pi-goal, choose another trigger_mode, or use /commit.';
 
 export function registerTriggers(pi: Pi, committer: Committer): void {
   let completedGoals = 0;
   let lastReport = "";
+  let hasExplained = false;
 
   const tell = (ctx: PiContext, report: Report): void => {
     // A broken settings file would otherwise be reported after every tool call.
@@ -38,6 +41,14 @@ export function registerTriggers(pi: Pi, committer: Committer): void {
     if (completedGoals > before) await fire(ctx, "on_goal");
   };
 
+  const explainMissingGoals = async (ctx: PiContext): Promise<void> => {
+    if (hasExplained || hasGoalExtension(pi, ctx)) return;
+    // A broken settings file is reported by `fire`.
+    const settings = await loadCommitterSettings(ctx.cwd).catch(() => undefined);
+    hasExplained = settings?.enabled === true && settings.trigger_mode === "on_goal";
+    if (hasExplained) notify(ctx, NO_GOALS, "warning");
+  };
+
   pi.on("session_start", (_event, ctx) => {
     completedGoals = countCompletedGoals(ctx);
   });
@@ -46,6 +57,7 @@ export function registerTriggers(pi: Pi, committer: Committer): void {
   pi.on("turn_end", checkGoals);
   pi.on("agent_end", async (event, ctx) => {
     await checkGoals(event, ctx);
+    await explainMissingGoals(ctx);
     const ending = event.messages.findLast(({ role }) => role === "assistant")?.stopReason;
     if (ending !== "aborted" && ending !== "error") await fire(ctx, "agent_sensible");
   });

@@ -4,9 +4,9 @@ export default function goals(pi) {
     name: "set_goal",
     label: "Set goal",
     description: "Set the goal's status",
-    parameters: { type: "object", properties: { status: { type: "string" } } },
-    async execute(_id, { status }) {
-      pi.appendEntry("pi-goal-state", { goal: { id: "goal-1", status } });
+    parameters: { type: "object", properties: { id: { type: "string" }, status: { type: "string" } } },
+    async execute(_id, { id = "goal-1", status }) {
+      pi.appendEntry("pi-goal-state", { goal: status === "cleared" ? null : { id, status } });
       return { content: [{ type: "text", text: status }], details: {} };
     },
   });

@@ -20,10 +20,10 @@ function usualAnswer(brief) {
 export async function startModelStub() {
   const stub = { replies: [], conversation: [], briefs: [], gate: Promise.resolve(), answer: usualAnswer };
 
-  async function reply({ model, messages, tools }) {
+  async function reply({ model, messages, tools, reasoning_effort }) {
     const text = textOf(messages.at(-1));
     if (!tools?.length) {
-      stub.briefs.push({ model, text });
+      stub.briefs.push({ model, text, effort: reasoning_effort });
       await stub.gate;
       return { content: stub.answer(text) };
     }

@@ -22,12 +22,13 @@ export const write = (path, content = `${path}\n`) => ["write", { path, content 
 export const eventually = (find) => vi.waitUntil(find, { timeout: 60_000, interval: 20 });
 
 /** Starts pi with a stub model. It finds our extension as it would once installed: through package.json. */
-export async function spawnPi(r, args) {
+export async function spawnPi(r, args, { hasGoals = true } = {}) {
   const model = await startModelStub();
-  const models = [{ id: "main" }, { id: "small" }];
+  const models = [{ id: "main" }, { id: "small", reasoning: true }];
   const stub = { baseUrl: model.url, api: "openai-completions", apiKey: "stub", models };
   folder(r.env.HOME, r.env).write(".pi/agent/models.json", JSON.stringify({ providers: { stub } }));
-  const [node, ...words] = [...PI, "--no-session", "--model", "stub/main", "-e", PACKAGE_ROOT, "-e", GOALS, ...args];
+  const goals = hasGoals ? ["-e", GOALS] : [];
+  const [node, ...words] = [...PI, "--no-session", "--model", "stub/main", "-e", PACKAGE_ROOT, ...goals, ...args];
   const child = spawn(node, words, { cwd: r.dir, env: { ...r.env, ...OFFLINE }, stdio: ["pipe", "pipe", "inherit"] });
   const exited = once(child, "exit");
   onTestFinished(async () => {
@@ -39,8 +40,8 @@ export async function spawnPi(r, args) {
 }
 
 /** Drives pi over its RPC mode. */
-export async function startPi(r) {
-  const { child, exited, model } = await spawnPi(r, ["--mode", "rpc"]);
+export async function startPi(r, options) {
+  const { child, exited, model } = await spawnPi(r, ["--mode", "rpc"], options);
   const events = [];
   createInterface({ input: child.stdout }).on("line", (line) => events.push(JSON.parse(line)));
   const send = (record) => child.stdin.write(`${JSON.stringify(record)}\n`);
