@@ -1,0 +1,111 @@
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { writeAtomically } from "../system/files.ts";
+import { LOG } from "./log.ts";
+import type { Repository } from "./repository.ts";
+import { type Git, runGit, tryGit } from "./run.ts";
+
+/** The history that ends at `to` took the place of the one that ends at `from`. */
+export interface Replacement {
+  from: string;
+  to: string;
+  /** Plain git had a part in it, so it allows no push without `--force-with-lease`. */
+  needsForce?: boolean;
+}
+
+const FORMAT = 1;
+const KEPT_REPLACEMENTS = 500;
+const SEARCHED_REFLOG_ENTRIES = 1000;
+const COMMIT_ID = /^[0-9a-f]{40,64}$/;
+
+/** Branches are shared by all work trees, so the store is too. */
+function storePath({ gitDir }: Repository): string {
+  let shared = ".";
+  try {
+    shared = readFileSync(join(gitDir, "commondir"), "utf8").trimEnd();
+  } catch {
+    // Only a linked work tree has that file.
+  }
+  return resolve(gitDir, shared, "smart-commit-replaced.json");
+}
+
+/** Oldest first. A store that cannot be read counts as empty, which can only make a push more careful. */
+export function loadReplacements(repo: Repository): Replacement[] {
+  try {
+    const store: { version: number; replacements: Replacement[] } = JSON.parse(readFileSync(storePath(repo), "utf8"));
+    if (store.version !== FORMAT) return [];
+    return store.replacements.filter(({ from, to }) => COMMIT_ID.test(from) && COMMIT_ID.test(to));
+  } catch {
+    return [];
+  }
+}
+
+/** Safe to repeat. */
+export function updateReplacements(repo: Repository, change: "add" | "remove", changed: Replacement[]): void {
+  if (changed.length === 0) return;
+  const others = loadReplacements(repo).filter(
+    (old) => !changed.some(({ from, to }) => old.from === from && old.to === to),
+  );
+  const replacements = [...others, ...(change === "add" ? changed : [])].slice(-KEPT_REPLACEMENTS);
+  writeAtomically(storePath(repo), JSON.stringify({ version: FORMAT, replacements }));
+}
+
+/** The old tips that the history of `tip` has replaced, directly or through a chain of replacements. */
+export async function findReplacedTips(git: Git, tip: string, replacements: Replacement[]): Promise<string[]> {
+  const tips = new Set([tip]);
+  let open = await withKnownCommits(git, replacements);
+  while (open.length > 0) {
+    const outside = new Set(
+      await listCommits(
+        git,
+        open.map(({ to }) => to),
+        [...tips],
+      ),
+    );
+    // Newest first, so that a chain of amends is followed in one round.
+    const left = open.toReversed().filter(({ from, to }) => {
+      if (outside.has(to) && !tips.has(to)) return true;
+      tips.add(from);
+      return false;
+    });
+    if (left.length === open.length) break;
+    open = left.toReversed();
+  }
+  return [...tips].slice(1);
+}
+
+// git prunes replaced commits after a month or so.
+async function withKnownCommits(git: Git, replacements: Replacement[]): Promise<Replacement[]> {
+  if (replacements.length === 0) return [];
+  const input = replacements.map(({ from, to }) => `${from}\n${to}\n`).join("");
+  const known = new Set(
+    (await runGit(git, ["rev-list", "--no-walk", "--ignore-missing", "--stdin"], { input })).split("\n"),
+  );
+  return replacements.filter(({ from, to }) => known.has(from) && known.has(to));
+}
+
+/** The commits that `tips` reach and `excluded` do not, newest first. */
+export async function listCommits(git: Git, tips: string[], excluded: string[]): Promise<string[]> {
+  const input = [...tips, ...excluded.map((sha) => `^${sha}`), ""].join("\n");
+  return (await runGit(git, ["rev-list", "--stdin"], { input })).match(/\w+/g) ?? [];
+}
+
+export interface BranchPast {
+  /** Every commit that the branch has pointed at. */
+  tips: string[];
+  /** Its amends and rebases by plain git, oldest first. */
+  replacements: Replacement[];
+}
+
+export async function readBranchPast(git: Git, branch: string): Promise<BranchPast> {
+  const args = [...LOG, "-g", `-n${SEARCHED_REFLOG_ENTRIES}`, "--format=%H %gs", `refs/heads/${branch}`, "--"];
+  const entries = [...(await tryGit(git, args)).stdout.toString().matchAll(/^(\w+) (.*)$/gm)].reverse();
+  const tips = entries.map(([, sha]) => sha as string);
+  const replacements = entries.flatMap(([, to = "", action = ""], place) => {
+    const from = tips[place - 1];
+    return from && /^(?:commit \(amend\)|(?:rebase|pull)[^:]*\(finish\)):/.test(action)
+      ? { from, to, needsForce: true }
+      : [];
+  });
+  return { tips, replacements };
+}
