@@ -1,3 +1,5 @@
+import { readFileSync, rmSync } from "node:fs";
+import type { Metafile } from "esbuild";
 import { defineConfig } from "tsup";
 import { addExecutable, REQUIRE_BANNER } from "./scripts/build/executable.ts";
 import { writeNotices } from "./scripts/build/notices.ts";
@@ -6,6 +8,7 @@ import { oneCoreChunk } from "./scripts/build/one-core-chunk.ts";
 /** What the way from a staged change to a commit needs. */
 const CORE = ["src/hosts/cli/main.ts", "src/commands/bridge/run.ts"];
 const LEAN = ["src/start.ts"];
+const METAFILE = "dist/metafile-esm.json";
 
 export default defineConfig({
   entry: { start: "src/start.ts", index: "src/index.ts", pi: "src/hosts/pi/extension.ts" },
@@ -13,19 +16,24 @@ export default defineConfig({
   target: "node20",
   splitting: true,
   minify: true,
+  sourcemap: true,
+  metafile: true,
   clean: true,
   silent: true,
   noExternal: [/./],
   removeNodeProtocol: false,
   esbuildPlugins: [oneCoreChunk(CORE, LEAN)],
   loader: { ".md": "text" },
-  // ofetch's entry for Node loads a fetch polyfill and node:https, which no supported runtime needs.
   esbuildOptions(options) {
+    options.sourcesContent = false;
+    // ofetch's entry for Node loads a fetch polyfill and node:https, which no supported runtime needs.
     options.alias = { ...options.alias, ofetch: "./node_modules/ofetch/dist/index.mjs" };
   },
   banner: { js: REQUIRE_BANNER },
   async onSuccess() {
-    writeNotices();
+    const { inputs }: Metafile = JSON.parse(readFileSync(METAFILE, "utf8"));
+    rmSync(METAFILE);
+    writeNotices(Object.keys(inputs));
     await addExecutable("dist");
   },
 });

@@ -2,7 +2,8 @@ import { defineConfig } from "vitest/config";
 
 const markdownAsText = {
   name: "markdown-as-text",
-  transform: (source, id) => (id.endsWith(".md") ? `export default ${JSON.stringify(source)};` : undefined),
+  transform: (source: string, id: string) =>
+    id.endsWith(".md") ? `export default ${JSON.stringify(source)};` : undefined,
 };
 
 export default defineConfig(({ mode }) => ({

@@ -4,12 +4,12 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
-export function toolCache(name) {
+export function toolCache(name: string): string {
   return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "smart-commit-host-agent", name);
 }
 
 /** The folder that holds `spec` (a name, or `name=version`), or undefined if micromamba is missing or fails. */
-export function installFromConda(spec) {
+export function installFromConda(spec: string): string | undefined {
   const prefix = toolCache(spec.replace("=", "-"));
   if (existsSync(prefix)) return prefix;
   // Callers run side by side, so each installs apart and the first to finish gives its folder the final name.
@@ -24,8 +24,11 @@ export function installFromConda(spec) {
   return existsSync(prefix) ? prefix : undefined;
 }
 
-export function requireFromConda(spec) {
+export function requireFromConda(spec: string): string {
   const prefix = installFromConda(spec);
   if (!prefix) throw new Error(`Could not install ${spec} from conda-forge. Put micromamba on PATH, and try again.`);
   return prefix;
 }
+
+/** The newest Node that conda-forge had when this machine first asked for it. */
+export const currentNode = (): string => join(requireFromConda("nodejs"), "bin", "node");

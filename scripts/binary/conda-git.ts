@@ -15,6 +15,16 @@ import { create } from "tar";
 import { notice } from "../build/notices.ts";
 import { toolCache } from "../conda.ts";
 
+/** A record in an environment's conda-meta folder. */
+interface CondaPackage {
+  name: string;
+  version: string;
+  build: string;
+  license: string;
+  files: string[];
+  extracted_package_dir: string;
+}
+
 const HELPERS = "libexec/git-core";
 const PROGRAMS = [`${HELPERS}/git`, `${HELPERS}/git-remote-http`];
 const DATA = ["ssl/cacert.pem", "share/git-core/templates/description"];
@@ -29,9 +39,9 @@ const LINKS = {
 };
 
 /** Returns the gzipped archive, and the licence of each package that has a file in it. */
-export async function packCondaGit(installed, folder) {
+export async function packCondaGit(installed: string, folder: string): Promise<{ archive: Buffer; notices: string[] }> {
   const prefix = realpathSync(installed);
-  const place = (name) => {
+  const place = (name: string): string => {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     return join(folder, name);
   };
@@ -45,20 +55,20 @@ export async function packCondaGit(installed, folder) {
   return { archive, notices: packagesOwning(prefix, files).map(packageNotice) };
 }
 
-function librariesOf(prefix) {
+function librariesOf(prefix: string): string[] {
   const listing = execFileSync("ldd", PROGRAMS, { cwd: prefix }).toString();
-  const paths = [...listing.matchAll(/=> (.+) \(0x/g)].map(([, path]) => relative(prefix, path));
+  const paths = [...listing.matchAll(/=> (.+) \(0x/g)].map(([, path = ""]) => relative(prefix, path));
   return [...new Set(paths.filter((path) => !path.startsWith("..")))];
 }
 
-function packagesOwning(prefix, files) {
+function packagesOwning(prefix: string, files: string[]): CondaPackage[] {
   const records = readdirSync(join(prefix, "conda-meta")).filter((name) => name.endsWith(".json"));
   return records
-    .map((name) => JSON.parse(readFileSync(join(prefix, "conda-meta", name), "utf8")))
+    .map((name): CondaPackage => JSON.parse(readFileSync(join(prefix, "conda-meta", name), "utf8")))
     .filter((record) => record.files.some((file) => files.includes(file)));
 }
 
-function packageNotice({ name, version, build, license, extracted_package_dir: unpacked }) {
+function packageNotice({ name, version, build, license, extracted_package_dir: unpacked }: CondaPackage): string {
   if (!existsSync(unpacked)) {
     throw new Error(`The licence of ${name} has left micromamba's cache. Remove ${toolCache("git")} and build again.`);
   }

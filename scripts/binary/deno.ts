@@ -1,13 +1,19 @@
-import { spawnSync } from "node:child_process";
+import { type SpawnOptions, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./targets.ts";
 
-export const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
+/** What a way of building made: the Deno inside the executable, and the licences of its git. */
+export interface Built {
+  denoVersion: string;
+  gitNotices: string[];
+}
+
+export const sha256 = (bytes: string | Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
 
 /** The current Deno, a development dependency. Its package's own launcher would add a Node start to every run. */
-export function currentDeno() {
+export function currentDeno(): string {
   const scope = join(ROOT, "node_modules", "@deno");
   const name = process.platform === "win32" ? "deno.exe" : "deno";
   const found = (existsSync(scope) ? readdirSync(scope) : [])
@@ -17,7 +23,7 @@ export function currentDeno() {
   return found;
 }
 
-export function runDeno(deno, args, { cwd, env } = {}) {
+export function runDeno(deno: string, args: string[], { cwd, env }: SpawnOptions = {}): string {
   const quiet = { DENO_NO_UPDATE_CHECK: "1", DENO_NO_PACKAGE_JSON: "1", NO_COLOR: "1" };
   const { status, stdout, stderr, error } = spawnSync(deno, args, { cwd, env: { ...process.env, ...quiet, ...env } });
   if (status !== 0) throw new Error(`deno ${args[0]} failed: ${error?.message ?? stderr.toString().trim()}`);
@@ -25,11 +31,12 @@ export function runDeno(deno, args, { cwd, env } = {}) {
 }
 
 /**
- * Lays out in `folder` the npm build, less Node's bytecode, and an entry module that first says where the embedded git is.
+ * Lays out in `folder` the npm build's ES modules, and an entry module that first says where the embedded git is.
  * `archiveSource` is the JavaScript for an EmbeddedArchive of src/system/standalone.ts.
  */
-export function stageProgram(folder, archiveSource) {
-  cpSync(join(ROOT, "dist"), folder, { recursive: true, filter: (path) => !path.endsWith("precompiled") });
+export function stageProgram(folder: string, archiveSource: string): string {
+  cpSync(join(ROOT, "dist"), folder, { recursive: true, filter: (path) => !path.endsWith(".cjs") });
+  writeFileSync(join(folder, "source-maps.js"), `export default ${JSON.stringify(ownSourceMaps(folder))};\n`);
   const lines = [
     'import { Buffer } from "node:buffer";',
     'import process from "node:process";',
@@ -41,8 +48,21 @@ export function stageProgram(folder, archiveSource) {
     "  if (!globalThis[name]) Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });",
     "}",
     `globalThis.schaEmbeddedGit = ${archiveSource};`,
+    'globalThis.schaSourceMaps = async () => (await import("./source-maps.js")).default;',
     'await import("./cli.js");',
   ];
   writeFileSync(join(folder, "standalone.js"), `${lines.join("\n")}\n`);
   return "standalone.js";
+}
+
+/** Deno reads all of an executable's modules at every start, so the maps of libraries and of names are left out. */
+function ownSourceMaps(folder: string): Record<string, string> {
+  const maps: Record<string, string> = {};
+  for (const name of readdirSync(folder).filter((file) => file.endsWith(".js.map"))) {
+    const map: { sources: string[] } = JSON.parse(readFileSync(join(folder, name), "utf8"));
+    if (map.sources.some((source) => !source.includes("node_modules"))) {
+      maps[name.replace(/\.map$/, "")] = JSON.stringify({ ...map, names: [] });
+    }
+  }
+  return maps;
 }

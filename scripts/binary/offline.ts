@@ -4,16 +4,16 @@ import { builtinModules } from "node:module";
 import { join } from "node:path";
 import { requireFromConda } from "../conda.ts";
 import { packCondaGit } from "./conda-git.ts";
-import { runDeno, sha256, stageProgram } from "./deno.ts";
-import { isThisMachine } from "./targets.ts";
+import { type Built, runDeno, sha256, stageProgram } from "./deno.ts";
+import { isThisMachine, type Target } from "./targets.ts";
 
 // Later versions cannot serve as their own runtime: what they compile only opens a REPL.
 const DENO_VERSION = "1.41.0";
 const COMPILE = ["compile", "-A", "--unstable-fs", "--no-check", "--no-config"];
 
-const offlineDeno = () => join(requireFromConda(`deno=${DENO_VERSION}`), "bin", "deno");
+const offlineDeno = (): string => join(requireFromConda(`deno=${DENO_VERSION}`), "bin", "deno");
 
-export function compileOffline(folder, entry, output, runtime = offlineDeno()) {
+export function compileOffline(folder: string, entry: string, output: string, runtime = offlineDeno()): void {
   // Some inlined packages import Node's modules without the prefix that this Deno insists on.
   const imports = Object.fromEntries(builtinModules.map((name) => [name, `node:${name}`]));
   writeFileSync(join(folder, "imports.json"), JSON.stringify({ imports }));
@@ -21,7 +21,7 @@ export function compileOffline(folder, entry, output, runtime = offlineDeno()) {
   runDeno(offlineDeno(), args, { cwd: folder, env: { DENORT_BIN: runtime } });
 }
 
-export async function buildOffline(target, scratch, output) {
+export async function buildOffline(target: Target, scratch: string, output: string): Promise<Built> {
   if (!isThisMachine(target) || process.platform !== "linux") {
     throw new Error(
       `Offline, only a Linux machine's own target can be built. Build ${target.name} with internet access.`,

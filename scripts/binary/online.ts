@@ -4,36 +4,43 @@ import { dirname, join } from "node:path";
 import { EnvHttpProxyAgent, fetch } from "undici";
 import { notice } from "../build/notices.ts";
 import { toolCache } from "../conda.ts";
-import { currentDeno, runDeno, sha256, stageProgram } from "./deno.ts";
-import { ROOT } from "./targets.ts";
+import { type Built, currentDeno, runDeno, sha256, stageProgram } from "./deno.ts";
+import { ROOT, type Target } from "./targets.ts";
+
+/** An entry of dugite's list of archives. */
+interface GitRelease {
+  name: string;
+  url: string;
+  checksum: string;
+}
 
 const COMPILE = ["compile", "-A", "--no-check", "--no-config", "--no-lock"];
 const ARCHIVE = "git.tar.gz";
 
-export function compileOnline(folder, entry, output, flags = []) {
+export function compileOnline(folder: string, entry: string, output: string, flags: string[] = []): void {
   runDeno(currentDeno(), [...COMPILE, ...flags, "--output", output, entry], { cwd: folder });
 }
 
 /** Why Deno cannot get its runtime for `target`, or undefined if it can. */
-export function whyOffline(target, scratch) {
+export function whyOffline(target: Target, scratch: string): string | undefined {
   writeFileSync(join(scratch, "empty.js"), "");
   try {
     compileOnline(scratch, "empty.js", join(scratch, "empty"), ["--target", target.triple]);
     return undefined;
   } catch (error) {
-    return error.message;
+    return (error as Error).message;
   }
 }
 
-export async function buildOnline(target, scratch, output) {
+export async function buildOnline(target: Target, scratch: string, output: string): Promise<Built> {
   const releases = JSON.parse(readFileSync(join(ROOT, "node_modules/dugite/script/embedded-git.json"), "utf8"));
-  const release = releases[target.platform];
+  const release: GitRelease = releases[target.platform];
   compileWithArchive(await download(release, toolCache(join("downloads", release.name))), target, scratch, output);
-  const denoVersion = runDeno(currentDeno(), ["--version"]).split(" ")[1];
+  const [, denoVersion = ""] = runDeno(currentDeno(), ["--version"]).split(" ");
   return { denoVersion, gitNotices: [dugiteNotice(release)] };
 }
 
-export function compileWithArchive(archive, target, scratch, output) {
+export function compileWithArchive(archive: Buffer, target: Target, scratch: string, output: string): void {
   const folder = join(scratch, "program");
   const source = `{ path: fileURLToPath(new URL("./${ARCHIVE}", import.meta.url)), sha256: "${sha256(archive)}" }`;
   const entry = stageProgram(folder, source);
@@ -42,7 +49,7 @@ export function compileWithArchive(archive, target, scratch, output) {
 }
 
 /** Fetches a file once and keeps it at `path`. Bytes that miss the checksum are never used. */
-export async function download({ url, checksum }, path) {
+export async function download({ url, checksum }: Omit<GitRelease, "name">, path: string): Promise<Buffer> {
   const kept = existsSync(path) && readFileSync(path);
   if (kept && sha256(kept) === checksum) return kept;
   const response = await fetch(url, { dispatcher: new EnvHttpProxyAgent() }).catch((error) => {
@@ -56,7 +63,7 @@ export async function download({ url, checksum }, path) {
   return bytes;
 }
 
-function dugiteNotice({ name, url }) {
+function dugiteNotice({ name, url }: GitRelease): string {
   return notice(
     `Git (GPL-2.0-only), as ${name}`,
     `The archive is embedded unchanged. It also holds Git LFS and Git Credential Manager (both MIT),

@@ -1,51 +1,63 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
-import { buildSync, transformSync } from "esbuild";
+import { build, type Plugin, transform } from "esbuild";
 
 /** Inlined CommonJS packages call require. */
 export const REQUIRE_BANNER =
   'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);';
 
+const NOT_FOR_THE_CLI = ["index.js", "pi.js"];
+const SHARED = { minify: true, target: "node20", logLevel: "error" } as const;
+
 /**
- * Adds the launcher to the bundle in `folder`, and the bytecode that src/hosts/cli/precompiled.ts loads.
- * Deno runs cli.js. Node runs cli.cjs, since starting its ES module loader would take a fifth of a short run.
+ * Adds the launchers to the bundle in `folder`. Deno runs cli.js. Node runs cli.cjs and a CommonJS twin of each chunk,
+ * since starting its ES module loader would take a fifth of a short run.
  */
-export async function addExecutable(folder) {
-  precompile(folder);
-  writeLauncher(join(folder, "cli.js"), { format: "esm" });
-  writeLauncher(join(folder, "cli.cjs"), {
-    format: "cjs",
-    define: { "import.meta.url": "launcherUrl" },
-    banner: { js: '"use strict";const launcherUrl=require("node:url").pathToFileURL(__filename).href;' },
-  });
+export async function addExecutable(folder: string): Promise<void> {
+  const chunks = readdirSync(folder).filter((name) => name.endsWith(".js") && !NOT_FOR_THE_CLI.includes(name));
+  await Promise.all(chunks.map((name) => writeCommonJsTwin(join(folder, name))));
+  await writeLauncher(join(folder, "cli.js"), "esm");
+  await writeLauncher(join(folder, "cli.cjs"), "cjs");
 }
 
 /** Built apart, so that it is one file that shares no chunk. */
-function writeLauncher(path, format) {
-  const options = { ...format, bundle: true, minify: true, platform: "node", write: false };
-  const { outputFiles } = buildSync({ ...options, entryPoints: ["src/cli.ts"], external: ["./start.ts"] });
-  writeFileSync(path, outputFiles[0].text.replace('"./start.ts"', '"./start.js"'), { mode: 0o755 });
+async function writeLauncher(outfile: string, format: "esm" | "cjs"): Promise<void> {
+  const startChunk: Plugin = {
+    name: "start-chunk",
+    setup: ({ onResolve }) => onResolve({ filter: /^\.\/start\.ts$/ }, () => ({ path: "./start.js", external: true })),
+  };
+  const define = { IS_COMMONJS: String(format === "cjs") };
+  await build({
+    ...SHARED,
+    entryPoints: ["src/cli.ts"],
+    outfile,
+    format,
+    define,
+    platform: "node",
+    bundle: true,
+    plugins: [startChunk],
+  });
+  chmodSync(outfile, 0o755);
 }
 
-function precompile(folder) {
-  const target = join(folder, "precompiled", `${process.version}-${process.platform}-${process.arch}`);
-  const chunks = readdirSync(folder).filter((name) => name.endsWith(".js") && !["index.js", "pi.js"].includes(name));
-  mkdirSync(target, { recursive: true });
-  for (const name of chunks) {
-    const { code } = transformSync(readFileSync(join(folder, name), "utf8").replace(REQUIRE_BANNER, ""), {
-      format: "cjs",
-      minify: true,
-      supported: { "dynamic-import": false },
-      define: { "import.meta.url": "chunkUrl" },
-    });
-    const source = `(function(module,require,chunkUrl){"use strict";${code}})`;
-    // Without this V8 would leave each function to be compiled at its first call.
-    setFlagsFromString("--no-lazy");
-    const script = new Script(source);
-    setFlagsFromString("--lazy");
-    writeFileSync(join(target, "..", name), source);
-    writeFileSync(join(target, `${name}.bin`), script.createCachedData());
-  }
+async function writeCommonJsTwin(chunk: string): Promise<void> {
+  // The banner has a line to itself, so removing it leaves the source map true. esbuild carries an inline map forward.
+  const source = readFileSync(chunk, "utf8")
+    .replace(REQUIRE_BANNER, "")
+    .replace(
+      /(?<=^\/\/# sourceMappingURL=).*/m,
+      `data:application/json;base64,${readFileSync(`${chunk}.map`, "base64")}`,
+    );
+  const { code, map } = await transform(source, {
+    ...SHARED,
+    format: "cjs",
+    sourcemap: true,
+    sourcesContent: false,
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "chunk$.url" },
+    banner: '"use strict";const chunk$={get url(){return require("node:url").pathToFileURL(__filename).href}};',
+  });
+  const twin = chunk.replace(/\.js$/, ".cjs");
+  writeFileSync(twin, code);
+  writeFileSync(`${twin}.map`, map);
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { dirname, extname, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
+import type { Plugin } from "esbuild";
 
 const SOURCE = resolve("src");
 
@@ -11,7 +12,7 @@ const SOURCE = resolve("src");
  * all of its files have the same set. `leanFiles` are entries that must start without it: they get their own copies
  * of what they import, so that they split nothing off it.
  */
-export function oneCoreChunk(coreFiles, leanFiles) {
+export function oneCoreChunk(coreFiles: string[], leanFiles: string[]): Plugin {
   const lean = leanFiles.map((file) => resolve(file));
   return {
     name: "one-core-chunk",
@@ -19,14 +20,16 @@ export function oneCoreChunk(coreFiles, leanFiles) {
       build.onResolve({ filter: /\.(?:ts|json)$/ }, ({ path, kind, resolveDir, importer, namespace }) => {
         const file = resolve(resolveDir, path);
         const isEntry = kind === "dynamic-import" || kind === "entry-point";
-        if (!isEntry && (namespace === "lean" || lean.includes(importer))) return { namespace: "lean", path: file };
+        if (!isEntry && (namespace === "lean" || lean.includes(importer))) {
+          return { namespace: "lean", path: relative(".", file) };
+        }
         if (!isEntry || !file.startsWith(SOURCE + sep) || lean.includes(file)) return undefined;
         return { namespace: "entry", path: relative(SOURCE, file) };
       });
       build.onLoad({ filter: /./, namespace: "lean" }, ({ path }) => ({
         contents: readFileSync(path),
-        resolveDir: dirname(path),
-        loader: extname(path).slice(1),
+        resolveDir: dirname(resolve(path)),
+        loader: path.endsWith(".json") ? "json" : "ts",
       }));
       build.onLoad({ filter: /./, namespace: "entry" }, ({ path }) => {
         const target = JSON.stringify(resolve(SOURCE, path));

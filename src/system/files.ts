@@ -5,7 +5,7 @@ import { megabytes } from "../domain/limits.ts";
 const READ_CHUNK_BYTES = 64 * 1024;
 
 /** Replaces a file in one step, so that a reader or a crash never meets half of it. */
-export function writeAtomically(path: string, content: string): void {
+export function writeAtomically(path: string, content: string | Buffer): void {
   const draft = `${path}.${process.pid}.tmp`;
   writeFileSync(draft, content, { mode: 0o600 });
   renameSync(draft, path);

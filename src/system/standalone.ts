@@ -10,3 +10,8 @@ export interface EmbeddedArchive {
 export function embeddedGit(): EmbeddedArchive | undefined {
   return (globalThis as { schaEmbeddedGit?: EmbeddedArchive }).schaEmbeddedGit;
 }
+
+/** The standalone executable has no files beside it, so its entry module offers its chunks' source maps, by name. */
+export async function embeddedSourceMaps(): Promise<Record<string, string> | undefined> {
+  return (globalThis as { schaSourceMaps?: () => Promise<Record<string, string>> }).schaSourceMaps?.();
+}

@@ -1,8 +1,9 @@
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { Failure, messageOf, runtimeError } from "../../domain/failure.ts";
 import type { Environment } from "../../system/environment.ts";
 import { privateFolder } from "../../system/private-folder.ts";
 import type { EmbeddedArchive } from "../../system/standalone.ts";
+import { userCache } from "../../system/user-cache.ts";
 import { isIntact } from "./inventory.ts";
 
 /** The folder that holds the unpacked git. Sandboxes often forbid the user's cache, so the temp folder stands in. */
@@ -24,11 +25,4 @@ export async function cachedGit(archive: EmbeddedArchive, env: Environment): Pro
     `git is not on PATH, and the bundled git could not be unpacked: ${problems.join("; ")}`,
     "Set XDG_CACHE_HOME to a folder where you may write files and run programs, or install git.",
   );
-}
-
-function userCache({ XDG_CACHE_HOME, LOCALAPPDATA, HOME }: Environment): string | undefined {
-  const inHome = HOME && join(HOME, process.platform === "darwin" ? "Library/Caches" : ".cache");
-  const usual = process.platform === "win32" ? LOCALAPPDATA : inHome;
-  const base = [XDG_CACHE_HOME, usual].find((path) => path && isAbsolute(path));
-  return base && join(base, "smart-commit-host-agent");
 }

@@ -3,7 +3,6 @@ import { once } from "../../domain/text.ts";
 import { commandIn } from "../arguments.ts";
 import { drive } from "../drive.ts";
 import { engineName, launcher } from "../runtime.ts";
-import { tuneEngine } from "./engine.ts";
 
 export async function main(argv: string[]): Promise<void> {
   if (argv.length === 0 || argv[0] === "help" || argv.includes("--help") || argv.includes("-h")) {
@@ -26,7 +25,6 @@ export async function main(argv: string[]): Promise<void> {
     engine: engineName(),
     launcher: once(() => launcher(env)),
     progress: (message) => logger().info(message),
-    prepareFor: tuneEngine,
     signal: interruption.signal,
   });
   // Leaving at once spares the wait for idle connections and the garbage collector.
