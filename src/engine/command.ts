@@ -1,37 +1,36 @@
-import type { ArgDef } from "citty";
 import type { ZodMiniType } from "zod/mini";
-import type { Context } from "../steps/context.ts";
+import type { Context, Report } from "../steps/context.ts";
 import type { Envelope } from "./envelope.ts";
+import { COMMON_FLAGS, type FlagTable, type FlagValue } from "./flags.ts";
 
-/** A citty argument, with what the strict parser and the session need to know about it. */
-export type FlagDef = ArgDef & {
-  repeats?: true;
-  /** Made absolute when parsed. */
-  isPath?: true;
-  /** The setting that this flag is for. A boolean flag gives it the value `sets`. */
-  setting?: string;
-  sets?: boolean;
-  /** A resume may add this flag, for the rest of the session or for that run. Any other must repeat its first value. */
-  onResume?: "kept" | "once";
-  /** Never written to a session. */
-  isTransient?: true;
-};
-
-export type FlagValues = Record<string, string | true | string[] | undefined>;
-
-/** What is known of a command without loading it. */
-export interface CommandSpec {
+/** What is known of a command without loading it. Help, parsing, resume checks and the library's types follow from it. */
+export interface Definition {
   description: string;
   /** Beside the common ones. A positional argument is one of them. */
-  flags: Record<string, FlagDef>;
+  flags: FlagTable;
   /** The output format when nobody has chosen one. */
   defaultFormat?: "text";
   /** Its session argument is looked at, not resumed. */
   onlyReadsSession?: boolean;
-  // biome-ignore lint/suspicious/noExplicitAny: each command has fields of its own
-  load(): Promise<{ command: Command<any> }>;
+}
+
+export const defineCommand = <const D extends Definition>(definition: D): D => definition;
+
+export type FlagTableOf<D extends Definition> = Omit<typeof COMMON_FLAGS, keyof D["flags"]> & D["flags"];
+export type FlagsOf<D extends Definition> = { [Name in keyof FlagTableOf<D>]: FlagValue<FlagTableOf<D>[Name]> };
+
+export function flagsOf(definition: Definition | undefined): FlagTable {
+  return { ...COMMON_FLAGS, ...definition?.flags };
+}
+
+/** A definition with its flow and its result schema, which load only when needed. */
+export interface CatalogEntry extends Definition {
+  // biome-ignore lint/suspicious/noExplicitAny: each command has flags and fields of its own
+  load(): Promise<{ command: Command<any, any> }>;
   schema?(): Promise<{ schema: ZodMiniType }>;
 }
+
+export type CommandLookup = (name: string) => CatalogEntry | undefined;
 
 export interface Completion {
   status: string;
@@ -40,11 +39,11 @@ export interface Completion {
   exitCode?: 2 | 4;
 }
 
-export interface Command<Fields extends object> {
+export interface Command<D extends Definition = Definition, Fields extends object = object> {
   /** The command's own result fields before anything has happened. Errors and pauses carry them too. */
   blank(): Fields;
-  /** Fills in `result` as it goes, so that it tells the truth wherever the run stops. Runs from the top on a resume. */
-  run(ctx: Context, result: Fields): Promise<Completion>;
+  /** Reports fields as it learns them, so that the result is true wherever it stops. A resume runs it from the top. */
+  run(ctx: Context, flags: FlagsOf<D>, report: Report<Fields>): Promise<Completion>;
   /** For `--output text`, in place of the summary. Errors and warnings are added by the host. */
   text?(result: Fields & Envelope): string;
   /** For `--output json` on success, in place of the result. */

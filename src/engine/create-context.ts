@@ -10,7 +10,8 @@ import type { Context, Workload } from "../steps/context.ts";
 import type { Environment } from "../system/environment.ts";
 import type { Scratch } from "../system/private-folder.ts";
 import { shellWords } from "../system/shell-words.ts";
-import type { Setup } from "./setup.ts";
+import type { Setup } from "./invocation.ts";
+import type { Log } from "./log.ts";
 
 /** What the outside world gives a run. */
 export interface Host {
@@ -30,10 +31,10 @@ export interface GitAccess {
   repository(path: string): Promise<Repository>;
 }
 
-export function openGit({ env, signal }: Host, scratch: Scratch): GitAccess {
+export function openGit({ env, signal }: Host, scratch: Scratch, { debug }: Log): GitAccess {
   const program = once(() => locateGit(env));
   const opened = new Map<string, Promise<Repository>>();
-  const git = async (cwd: string): Promise<Git> => ({ cwd, env, signal, scratch, program: await program() });
+  const git = async (cwd: string): Promise<Git> => ({ cwd, env, signal, scratch, debug, program: await program() });
   const repository = (path: string): Promise<Repository> => {
     if (!opened.has(path)) opened.set(path, git(path).then(openRepository));
     return opened.get(path) as Promise<Repository>;
@@ -44,6 +45,7 @@ export function openGit({ env, signal }: Host, scratch: Scratch): GitAccess {
 interface Parts {
   host: Host;
   git: GitAccess;
+  log: Log;
   setup: Setup;
   config: Config;
   session: Session;
@@ -52,7 +54,7 @@ interface Parts {
   warnings: Set<string>;
 }
 
-export function createContext({ host, git, setup, config, session, turns, known, warnings }: Parts): Context {
+export function createContext({ host, git, log, setup, config, session, turns, known, warnings }: Parts): Context {
   const { flags, cwd, sources, token, tokenSource } = setup;
   const list = (name: string): string[] => [flags[name] ?? []].flat() as string[];
   return {
@@ -60,7 +62,8 @@ export function createContext({ host, git, setup, config, session, turns, known,
     env: host.env,
     engine: host.engine,
     signal: host.signal,
-    flags: { has: (name) => name in flags, text: (name) => list(name)[0], list },
+    repoPaths: list("repo"),
+    isDryRun: "dry-run" in flags,
     config,
     sources,
     session,
@@ -76,7 +79,8 @@ export function createContext({ host, git, setup, config, session, turns, known,
     git: (path = cwd) => git.git(path),
     repository: (path = list("repo")[0] ?? cwd) => git.repository(path),
     warn: (message) => void warnings.add(message),
-    progress: ["info", "debug"].includes(config.output.logLevel) ? host.progress : () => {},
+    progress: log.progress,
+    debug: log.debug,
     prepareFor: async (workload) => host.prepareFor?.(workload),
     spell: (...words) => shellWords([...host.launcher(), ...words]),
   };

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { specOf } from "../commands/catalog/index.ts";
 import { buildConfig } from "../config/settings.ts";
 import { configError, type Failure } from "../domain/failure.ts";
 import { plural } from "../domain/text.ts";
@@ -7,13 +6,18 @@ import { unattendedBrief, writeBrief } from "../session/brief.ts";
 import { readManifest, requestPath } from "../session/folder.ts";
 import { readRequest } from "../session/requests.ts";
 import { Session } from "../session/session.ts";
+import { slot } from "../session/slot.ts";
 import { type Answers, Turns } from "../session/turns.ts";
 import type { Context } from "../steps/context.ts";
 import { writeAtomically } from "../system/files.ts";
 import { createScratch, privateFolder, pruneOldEntries } from "../system/private-folder.ts";
-import type { Command, CommandSpec } from "./command.ts";
+import type { CatalogEntry, Command, CommandLookup, Definition, FlagsOf } from "./command.ts";
+import { flagsOf } from "./command.ts";
 import { createContext, type Host, openGit } from "./create-context.ts";
 import type { Envelope } from "./envelope.ts";
+import { withDefaults } from "./flags.ts";
+import type { Invocation, Manifest, Setup } from "./invocation.ts";
+import { createLog } from "./log.ts";
 import {
   blankEnvelope,
   describeFailure,
@@ -23,7 +27,8 @@ import {
   toFailure,
   toOutcome,
 } from "./outcome.ts";
-import { type Invocation, type Manifest, type Setup, setUpNew, setUpResume, toManifest } from "./setup.ts";
+import { setUpNew, toManifest } from "./setup-new.ts";
+import { setUpResume } from "./setup-resume.ts";
 
 interface Ending {
   exitCode: number;
@@ -32,18 +37,23 @@ interface Ending {
   pause?: PauseDetails;
 }
 
+const ENDING = slot<Ending>("ending");
+
 /** A token this short is no real one, and hiding it would garble ordinary words. */
 const SHORTEST_TOKEN = 8;
 
 /** One pass over a command: from the start, or over its session's journal. It never throws. */
 export async function execute(
+  findCommand: CommandLookup,
   invocation: Invocation,
   host: Host,
   readAnswers: () => Promise<Answers>,
 ): Promise<Outcome> {
+  const log = createLog(host.progress);
+  const table = flagsOf(findCommand(invocation.command));
   const scratch = createScratch(host.env);
-  const git = openGit(host, scratch);
-  const folder = specOf(invocation.command)?.onlyReadsSession
+  const git = openGit(host, scratch, log);
+  const folder = findCommand(invocation.command)?.onlyReadsSession
     ? undefined
     : (invocation.flags.session as string | undefined);
   let [name, session, setup]: [string, Session?, Setup?] = [invocation.command];
@@ -52,13 +62,13 @@ export async function execute(
       const manifest = readManifest<Manifest>(folder);
       if (name === "resume") name = manifest.command;
       session = await Session.resume(folder);
-      setup = await setUpResume(folder, invocation, host.env);
+      setup = await setUpResume(folder, invocation, table, host.env);
     } else {
       if (invocation.flags.answer)
         throw configError("--answer needs a session.", "Use it with resume, or beside --session.");
       // Overlay paths start at the repository root, or here when there is no repository.
       const start = [invocation.flags.repo ?? host.cwd].flat()[0] as string;
-      setup = await setUpNew(invocation, host.cwd, host.env, () =>
+      setup = await setUpNew(invocation, table, host.cwd, host.env, () =>
         git.repository(start).then(
           ({ root }) => root,
           () => start,
@@ -66,39 +76,50 @@ export async function execute(
       );
       session = Session.start(
         () => (invocation.flags["session-base"] as string | undefined) ?? defaultBase(host),
-        toManifest(setup),
+        toManifest(setup, table),
       );
     }
 
-    const spec = specOf(name) as CommandSpec;
+    const spec = findCommand(name) as CatalogEntry;
     const config = buildConfig(setup.config);
     const known = setup.token.length >= SHORTEST_TOKEN ? [setup.token] : [];
+    log.start(config.output.logLevel, known);
+    session.debug = log.debug;
     const warnings = new Set<string>();
     const turns = new Turns(session, await readAnswers());
-    const ctx = createContext({ host, git, setup, config, session, turns, known, warnings });
+    const ctx = createContext({ host, git, log, setup, config, session, turns, known, warnings });
     const { command } = await spec.load();
+    const flags = withDefaults(flagsOf(spec), setup.flags) as FlagsOf<Definition>;
     const isTrial = folder !== undefined && "dry-run" in invocation.flags;
     const { exitCode, result, brief, pause } =
-      session.recall<Ending>("ending") ?? (await run(ctx, name, command, warnings, isTrial));
+      session.recall(ENDING) ?? (await run(ctx, { name, command, flags, warnings, isTrial }));
     const format = "output.format" in setup.sources ? config.output.format : (spec.defaultFormat ?? "json");
     return { ...toOutcome(exitCode, result, { format, command, brief, hidden: known }), pause };
   } catch (error) {
     const format = setup?.config["output.format"] ?? invocation.flags.output ?? host.env.SMART_COMMIT_OUTPUT_FORMAT;
-    return refuse(name, toFailure(error, host.signal), format === "text" ? "text" : "json", session?.path);
+    return refuse(
+      name,
+      findCommand(name),
+      toFailure(error, host.signal),
+      format === "text" ? "text" : "json",
+      session?.path,
+    );
   } finally {
     session?.close();
     scratch.remove();
+    await log.flush();
   }
 }
 
 /** The outcome of a run that failed before its command began. */
 export async function refuse(
   name: string,
+  entry: CatalogEntry | undefined,
   failure: Failure,
   format: Outcome["format"],
   sessionPath?: string | null,
 ): Promise<Outcome> {
-  const loaded = await specOf(name)?.load();
+  const loaded = await entry?.load();
   const { exitCode, fields } = await describeFailure(failure);
   const result = { ...blankEnvelope(name), ...loaded?.command.blank(), sessionPath: sessionPath ?? null, ...fields };
   return toOutcome(exitCode, result, { format, command: undefined, hidden: [] });
@@ -110,13 +131,16 @@ function defaultBase({ env }: Host): string {
   return base;
 }
 
-async function run(
-  ctx: Context,
-  name: string,
-  command: Command<object>,
-  warnings: Set<string>,
-  isTrial: boolean,
-): Promise<Ending> {
+interface Pass {
+  name: string;
+  command: Command;
+  flags: FlagsOf<Definition>;
+  warnings: Set<string>;
+  /** `--dry-run` was added on a resume. */
+  isTrial: boolean;
+}
+
+async function run(ctx: Context, { name, command, flags, warnings, isTrial }: Pass): Promise<Ending> {
   const { session } = ctx;
   const own = command.blank();
   const end = (exitCode: number, fields: Partial<Envelope>): Ending => ({
@@ -129,18 +153,20 @@ async function run(
       writeAtomically(join(session.path, stateFile.name), JSON.stringify(stateFile.content(own), null, 2));
   };
   try {
-    const completion = await command.run(ctx, own).catch((error: unknown) => {
-      if (!session.paused) throw error;
-    });
+    const completion = await command
+      .run(ctx, flags, (fields) => Object.assign(own, fields))
+      .catch((error: unknown) => {
+        if (!session.paused) throw error;
+      });
     if (session.paused || !completion) return await pause(ctx, end).finally(saveState);
     const { exitCode = 0, status, summary } = completion;
     const ending = end(exitCode, { status, summary });
     saveState();
     // Work that partly failed can be tried again, and a dry run added on a resume decides nothing.
-    return exitCode === 4 || isTrial ? ending : session.record("ending", ending);
+    return exitCode === 4 || isTrial ? ending : session.record(ENDING, ending);
   } catch (error) {
     const { exitCode, fields } = await describeFailure(toFailure(error, ctx.signal));
-    // The failure matters more than the mirror, which a full disk may refuse too.
+    // A full disk may refuse the state file too, and that must not hide the first failure.
     await Promise.resolve()
       .then(saveState)
       .catch(() => {});
@@ -167,7 +193,7 @@ async function pause(ctx: Context, end: (exitCode: number, fields: Partial<Envel
     pause: {
       brief: () => unattendedBrief(questions),
       requests: () => pendingTurns.map(({ turnId }) => readRequest(folder, turnId)),
-      agent: { ...ctx.config.hostAgent, cwd: ctx.flags.list("repo")[0] ?? ctx.cwd, hidden: ctx.secrets.known },
+      agent: { ...ctx.config.hostAgent, cwd: ctx.repoPaths[0] ?? ctx.cwd, hidden: ctx.secrets.known },
       progress: ctx.progress,
     },
   };

@@ -72,7 +72,7 @@ export async function describeFailure({
 
 export interface Presentation {
   format: Outcome["format"];
-  command: Command<object> | undefined;
+  command: Command | undefined;
   /** Printed in place of the command's own text. */
   brief?: string;
   /** Values that no output may hold. */

@@ -4,20 +4,18 @@ import { isAbsent, type PathStates } from "../domain/diff/entries.ts";
 import { type Failure, runtimeError } from "../domain/failure.ts";
 import { readTail } from "../system/files.ts";
 import { retryFor } from "../system/retry.ts";
-import type { Repository } from "./repository.ts";
+import type { AnyIndex, PrivateIndex, Repository } from "./repository.ts";
 import { type Git, gitFailure, runGit, tryGit, withEnv } from "./run.ts";
 
 const LOCK_PATIENCE_MS = 2000;
 const CHECKSUM_BYTES = 20;
 
-/** The repository seen through an index of our own, which starts empty. */
-function withEmptyIndex(repo: Repository): Repository {
+function withEmptyIndex(repo: AnyIndex): PrivateIndex {
   const indexPath = repo.scratch.path("index");
-  return { ...withEnv(repo, { GIT_INDEX_FILE: indexPath }), indexPath };
+  return { ...withEnv(repo, { GIT_INDEX_FILE: indexPath }), indexPath, indexOwner: "private" };
 }
 
-/** The repository seen through a copy of its index. Nothing that others stage can reach the copy. */
-export function withIndexCopy(repo: Repository): Repository {
+export function withIndexCopy(repo: AnyIndex): PrivateIndex {
   const copy = withEmptyIndex(repo);
   const stats = statSync(repo.indexPath, { throwIfNoEntry: false });
   if (!stats) return copy;
@@ -29,13 +27,13 @@ export function withIndexCopy(repo: Repository): Repository {
 }
 
 /** git ends an index with a hash of its content. Undefined if there is none, as under `index.skipHash`. */
-export function indexChecksum({ indexPath }: Repository): string | undefined {
+export function indexChecksum({ indexPath }: AnyIndex): string | undefined {
   const checksum = existsSync(indexPath) ? readTail(indexPath, CHECKSUM_BYTES).toString("hex") : "";
   return /[^0]/.test(checksum) ? checksum : undefined;
 }
 
 /** The repository with new objects written outside `.git`, to vanish with this run. */
-export function withScratchObjects(repo: Repository): Repository {
+export function withScratchObjects<T extends AnyIndex>(repo: T): T {
   if (repo.env.GIT_OBJECT_DIRECTORY && repo.env.GIT_OBJECT_DIRECTORY !== repo.objectsPath) return repo;
   const folder = repo.scratch.path("objects");
   mkdirSync(folder);
@@ -45,7 +43,11 @@ export function withScratchObjects(repo: Repository): Repository {
 }
 
 /** Sets paths in the index by mode and object id. Files on disk are not read or written. */
-export async function updateIndex(repo: Repository, updates: PathStates): Promise<void> {
+export function updateIndex(index: PrivateIndex, updates: PathStates): Promise<void> {
+  return setEntries(index, updates);
+}
+
+async function setEntries(repo: AnyIndex, updates: PathStates): Promise<void> {
   if (updates.size === 0) return;
   // Removals go first, so that a file can take the place of a folder.
   const lines = [...updates].map(([gitPath, state]) => `${state}\t${gitPath}\n`);
@@ -60,8 +62,8 @@ export async function updateIndex(repo: Repository, updates: PathStates): Promis
 }
 
 /** Updates the user's own index, and renews its cached file times so that no tool takes those paths for edited. */
-export async function updateRealIndex(repo: Repository, updates: PathStates): Promise<void> {
-  await updateIndex(repo, updates);
+export async function updateUserIndex(repo: Repository, updates: PathStates): Promise<void> {
+  await setEntries(repo, updates);
   if (updates.size > 0) await tryGit(repo, ["update-index", "-q", "--refresh"]);
 }
 
@@ -71,7 +73,7 @@ export async function waitForIndexLock(repo: Repository): Promise<void> {
     throw indexLocked(repo);
 }
 
-function indexLocked({ indexPath }: Repository): Failure {
+function indexLocked({ indexPath }: AnyIndex): Failure {
   return runtimeError(
     `Another program holds ${indexPath}.lock.`,
     "Let that git command or editor finish, then run this again. Answers are kept.",
@@ -79,7 +81,7 @@ function indexLocked({ indexPath }: Repository): Failure {
 }
 
 /** A private index that holds `base` with `states` on top. */
-export async function indexOf(repo: Repository, base: string, states: PathStates): Promise<Repository> {
+export async function indexOf(repo: AnyIndex, base: string, states: PathStates): Promise<PrivateIndex> {
   const index = withEmptyIndex(repo);
   await runGit(index, ["read-tree", base], { config: ["core.splitIndex=false"] });
   await updateIndex(index, states);

@@ -10,16 +10,19 @@ export interface Position {
   head: string | null;
 }
 
-/** A work tree, with its position as it was when opened. */
+/** A work tree with the user's own index, and its position as it was when opened. */
 export interface Repository extends Git, Position {
+  indexOwner: "user";
   root: string;
   gitDir: string;
   indexPath: string;
   objectsPath: string;
   emptyTree: string;
-  /** When the position was read, by `Date.now`. */
-  openedAt: number;
 }
+
+/** The repository seen through an index of our own, which nothing that others stage can reach. */
+export type PrivateIndex = Omit<Repository, "indexOwner"> & { indexOwner: "private" };
+export type AnyIndex = Repository | PrivateIndex;
 
 const EMPTY_TREES: Record<string, string> = {
   sha1: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
@@ -58,7 +61,7 @@ export async function openRepository(git: Git): Promise<Repository> {
     gitDir,
     indexPath,
     objectsPath: resolve(git.cwd, objects),
-    openedAt: Date.now(),
+    indexOwner: "user",
     emptyTree: EMPTY_TREES[format] as string,
   };
 }

@@ -13,6 +13,7 @@ export interface Git {
   program: GitProgram;
   scratch: Scratch;
   signal?: AbortSignal;
+  debug?(line: string): void;
 }
 
 export interface GitOptions {
@@ -67,7 +68,16 @@ function start(git: Git, args: string[], { input, config = [] }: GitOptions): Ru
     child.on("error", (error) => resolve({ code: 127, stderr: error.message }));
     child.on("close", (code) => resolve({ code: code ?? 128, stderr }));
   });
-  return { child, ended };
+  return { child, ended: logged(git, args, ended) };
+}
+
+async function logged<T extends { code: number }>(git: Git, args: string[], running: Promise<T>): Promise<T> {
+  const startedAt = Date.now();
+  const ended = await running;
+  // A remote's URL may hold a password.
+  const words = shorten(args.join(" ").replace(/\/\/[^/@\s]+@/g, "//"), 2000);
+  git.debug?.(`git ${words}: exit ${ended.code} in ${Date.now() - startedAt} ms`);
+  return ended;
 }
 
 /** For callers that expect git to fail sometimes. */
@@ -108,7 +118,8 @@ export function superviseGit(
   options: { input?: string; timeoutMs?: number },
 ): Promise<Finished> {
   const quiet = { GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", GCM_INTERACTIVE: "never", SMART_COMMIT_INSIDE: "1" };
-  return supervise(git.program.path, args, { ...git, ...options, env: { ...git.env, ...git.program.env, ...quiet } });
+  const env = { ...git.env, ...git.program.env, ...quiet };
+  return logged(git, args, supervise(git.program.path, args, { ...git, ...options, env }));
 }
 
 export function isWriteDenied(text: string): boolean {

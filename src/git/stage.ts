@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { extensionOf, fileName, unquotePath } from "../domain/diff/paths.ts";
 import { LIMITS, megabytes } from "../domain/limits.ts";
 import { lstatIfPresent } from "../system/files.ts";
-import type { Repository } from "./repository.ts";
+import type { PrivateIndex } from "./repository.ts";
 import { runGit } from "./run.ts";
 
 export interface LeftOut {
@@ -18,7 +18,7 @@ const LARGEST_KEY_BYTES = 32 * 1024;
 const TEMPLATE_FILE = /(?:^|\.)(?:example|sample|template|dist|defaults)(?:\.|$)/i;
 
 /** Stages every change into `index`, apart from untracked files that are skipped or unsafe. Returns the unsafe ones. */
-export async function stageEverything(index: Repository, isSkipped?: (path: string) => boolean): Promise<LeftOut[]> {
+export async function stageEverything(index: PrivateIndex, isSkipped?: (path: string) => boolean): Promise<LeftOut[]> {
   const [listing] = await Promise.all([
     runGit(index, ["ls-files", "--others", "--exclude-standard"]),
     runGit(index, ["add", "--update"]),

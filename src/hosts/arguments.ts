@@ -1,22 +1,18 @@
 import { resolve } from "node:path";
-import { COMMANDS, flagsOf, specOf } from "../commands/catalog/index.ts";
+import { COMMANDS, findCommand } from "../commands/catalog/index.ts";
 import { configError, type Failure } from "../domain/failure.ts";
 import { shorten } from "../domain/text.ts";
-import type { FlagDef, FlagValues } from "../engine/command.ts";
-import type { Invocation } from "../engine/setup.ts";
+import { flagsOf } from "../engine/command.ts";
+import type { FlagDef, FlagTable, GivenFlags } from "../engine/flags.ts";
+import type { Invocation } from "../engine/invocation.ts";
 import { tokensOf } from "./tokens.ts";
 
 const MODEL_FLAGS = ["api-key", "base-url", "model", "llm-provider"];
-const EXCLUSIVE_FLAGS = [
-  ["push", "no-push"],
-  ["push", "no-commit"],
-  ["verbatim", "message"],
-];
 const FLAG_LIKE = /^--?[a-z][\w-]*(?:=|$)/i;
 
 /** The command that the first words name, or "" if they name none. */
 export function commandIn(argv: string[]): string {
-  return [argv.slice(0, 2).join(" "), argv[0] ?? ""].find(specOf) ?? "";
+  return [argv.slice(0, 2).join(" "), argv[0] ?? ""].find(findCommand) ?? "";
 }
 
 /** Reads a command line strictly: nothing unknown is ignored, so a misspelt `--no-push` can never push. */
@@ -30,7 +26,7 @@ export async function parseArguments(argv: string[], cwd: string): Promise<Invoc
     if (!typed) throw configError("The command must come first.", "Run --help to see the commands.");
     throw await unknown(`Unknown command "${shorten(typed, 60)}".`, typed, Object.keys(COMMANDS));
   }
-  const definitions = flagsOf(command);
+  const definitions = flagsOf(findCommand(command));
   const named = Object.entries(definitions).filter(([, { type }]) => type !== "positional");
   const positionals = Object.keys(definitions).filter((name) => definitions[name]?.type === "positional");
   const options = Object.fromEntries(
@@ -38,7 +34,7 @@ export async function parseArguments(argv: string[], cwd: string): Promise<Invoc
   );
   const args = argv.slice(command.split(" ").length);
 
-  const flags: FlagValues = {};
+  const flags: GivenFlags = {};
   for (const token of tokensOf(args, (flag) => options[flag]?.type === "string")) {
     const name = token.kind === "option" ? token.name : positionals.shift();
     if (name === undefined || (token.kind === "option" && !Object.hasOwn(options, name))) {
@@ -64,7 +60,7 @@ export async function parseArguments(argv: string[], cwd: string): Promise<Invoc
       throw configError(`--${name} was given twice.`, "Give it once.");
     flags[name] = definition.repeats ? [...((flags[name] as string[] | undefined) ?? []), given as string] : given;
   }
-  assertComplete(command, flags);
+  assertComplete(command, definitions, flags);
   return { command, flags };
 }
 
@@ -83,12 +79,14 @@ function readValue(label: string, definition: FlagDef, value: string | undefined
   return choice ?? value;
 }
 
-function assertComplete(command: string, flags: FlagValues): void {
-  const clash = EXCLUSIVE_FLAGS.find((pair) => pair.every((name) => name in flags));
-  if (clash) throw configError(`--${clash[0]} and --${clash[1]} cannot be used together.`, "Keep one of them.");
+function assertComplete(command: string, definitions: FlagTable, flags: GivenFlags): void {
+  for (const name of Object.keys(flags)) {
+    const clash = definitions[name]?.excludes?.find((other) => other in flags);
+    if (clash) throw configError(`--${name} and --${clash} cannot be used together.`, "Keep one of them.");
+  }
   // A session remembers its arguments.
   if (flags.session) return;
-  const missing = Object.entries(flagsOf(command)).filter(([name, { required }]) => required && !(name in flags));
+  const missing = Object.entries(definitions).filter(([name, { required }]) => required && !(name in flags));
   const [name, definition] = missing.find(([, { type }]) => type === "positional") ?? missing[0] ?? [];
   if (!definition) return;
   const spelling = definition.type === "positional" ? (definition.valueHint ?? name ?? "").toUpperCase() : `--${name}`;

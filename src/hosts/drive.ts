@@ -1,9 +1,10 @@
+import { findCommand } from "../commands/catalog/index.ts";
 import { messageOf } from "../domain/failure.ts";
 import { unwrapObject } from "../domain/unwrap.ts";
 import type { Host } from "../engine/create-context.ts";
 import { execute, refuse } from "../engine/execute.ts";
+import type { Invocation } from "../engine/invocation.ts";
 import { type Outcome, type PauseDetails, toFailure } from "../engine/outcome.ts";
-import type { Invocation } from "../engine/setup.ts";
 import type { TurnRequest } from "../session/requests.ts";
 import type { Answers } from "../session/turns.ts";
 import { readAnswerFlag } from "./answers.ts";
@@ -30,10 +31,10 @@ export async function drive(argv: string[], host: Host, answerer?: Answerer): Pr
     invocation = await parseArguments(argv, host.cwd);
   } catch (error) {
     const isText = /(?:^|\0)--output[\0=]text(?:\0|$)/i.test(argv.join("\0"));
-    return refuse(commandIn(argv), toFailure(error), isText ? "text" : "json");
+    return refuse(commandIn(argv), findCommand(commandIn(argv)), toFailure(error), isText ? "text" : "json");
   }
   const answerFlag = invocation.flags.answer as string | undefined;
-  let outcome = await execute(invocation, host, async () => ({
+  let outcome = await execute(findCommand, invocation, host, async () => ({
     byTurnId: answerFlag ? readAnswerFlag(answerFlag, host.cwd) : {},
   }));
 
@@ -45,7 +46,7 @@ export async function drive(argv: string[], host: Host, answerer?: Answerer): Pr
     );
     const answers = await collect(answerer ?? (await commandAnswerer(pause, host)), pause, session, host.signal);
     const again = { command: invocation.command, flags: { ...invocation.flags, session } };
-    outcome = await execute(again, host, async () => answers);
+    outcome = await execute(findCommand, again, host, async () => answers);
   }
   return outcome;
 }

@@ -6,6 +6,7 @@ import { joinLines } from "../domain/text.ts";
 import { pagePath, requestPath } from "./folder.ts";
 import { correctionNote } from "./requests.ts";
 import type { Session } from "./session.ts";
+import { slot } from "./slot.ts";
 import type { Question } from "./turns.ts";
 
 /** Agents cut the output of a command that exits non-zero near 10,000 characters. */
@@ -23,11 +24,13 @@ export interface Brief {
   printed: string;
 }
 
+const LAST_BRIEF = slot<Brief & { ids: string }>("brief");
+
 /** Writes the brief's pages, unless the same questions were already briefed. */
 export function writeBrief(session: Session, questions: Question[], { pageBytes, spell }: BriefOptions): Brief {
   const folder = session.folder();
   const ids = questions.map(({ issued }) => issued.turnId).join();
-  const last = session.recall<Brief & { ids: string }>("brief");
+  const last = session.recall(LAST_BRIEF);
   if (last?.ids === ids) return last;
 
   // The agent that answered wrongly has read the material already.
@@ -51,7 +54,7 @@ export function writeBrief(session: Session, questions: Question[], { pageBytes,
   );
   const printed =
     [whole, `${tasks}\n\n${where}\n\n${next}`].find((text) => text.length <= PRINTED_WHOLE_CHARS) ?? where;
-  return session.record("brief", { ids, paths, printed });
+  return session.record(LAST_BRIEF, { ids, paths, printed });
 }
 
 /** The brief for an agent that starts afresh each time and replies with text instead of running a command. */

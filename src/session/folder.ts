@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { version } from "../../package.json";
 import { configError, messageOf, runtimeError } from "../domain/failure.ts";
 import { writeAtomically } from "../system/files.ts";
 import { tryLock } from "../system/lock.ts";
@@ -27,7 +28,10 @@ export function createSessionFolder(base: string): string {
 }
 
 export function writeManifest(folder: string, manifest: object): void {
-  writeAtomically(join(folder, "session.json"), JSON.stringify({ version: SESSION_FORMAT, ...manifest }, null, 2));
+  writeAtomically(
+    join(folder, "session.json"),
+    JSON.stringify({ ...manifest, version: SESSION_FORMAT, writtenBy: version }, null, 2),
+  );
 }
 
 export function readManifest<T>(folder: string): T {

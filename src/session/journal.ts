@@ -27,10 +27,11 @@ export class Journal {
     return this.values.get(key) as T | undefined;
   }
 
-  set(key: string, value: unknown): void {
+  set<T>(key: string, value: T): T {
     this.unwritten += `${JSON.stringify([key, value])}\n`;
     if (this.path) this.keepAt(this.path);
     this.values.set(key, value);
+    return value;
   }
 
   /** Until this is called the journal lives in memory only. */

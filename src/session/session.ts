@@ -3,25 +3,30 @@ import { runtimeError } from "../domain/failure.ts";
 import { tryLock } from "../system/lock.ts";
 import { createSessionFolder, journalPath, lockSession, openSessionFile, writeManifest } from "./folder.ts";
 import { Journal } from "./journal.ts";
+import type { EffectSlot, Slot } from "./slot.ts";
 
 /** Unwinds a command that waits for answers. */
 export class Pause extends Error {}
 
 export interface Effect<T> {
-  /** Called when an earlier run began this effect and recorded no outcome. Returns undefined if it did not happen. */
-  probe(): Promise<T | undefined>;
+  /**
+   * Called when an earlier run began this effect and recorded no outcome. Returns undefined if it did not happen.
+   * An effect that is harmless to repeat needs none.
+   */
+  probe?(): Promise<T | undefined>;
   act(): Promise<T>;
 }
 
 /**
  * The memory of one command across its runs. A resume runs the command again from the top, and each step that has a
- * record returns it instead of happening twice. Recorded values must be JSON, and never undefined.
+ * record returns it instead of happening twice.
  */
 export class Session {
   /** Set by a pause and never cleared, so that no `catch` can carry on past one. */
   paused = false;
   /** Unique to this session and the same on every resume. */
   readonly id: string;
+  debug: (message: string) => void = () => {};
   private release: (() => void) | undefined;
 
   private constructor(
@@ -67,24 +72,24 @@ export class Session {
     return this.location;
   }
 
-  recall<T>(key: string): T | undefined {
+  recall<T>({ key }: Slot<T> | EffectSlot<T>): T | undefined {
     return this.journal.get(key);
   }
 
-  record<T>(key: string, value: T): T {
-    this.journal.set(key, value);
-    return value;
+  record<T>({ key }: Slot<T>, value: NoInfer<T>): T {
+    return this.journal.set(key, value);
   }
 
   /** Observes the world once; later runs get the same value. */
-  async read<T>(key: string, observe: () => T | Promise<T>): Promise<T> {
-    return this.journal.has(key) ? (this.recall(key) as T) : this.record(key, await observe());
+  async read<T>(slot: Slot<T>, observe: () => NoInfer<T> | Promise<NoInfer<T>>): Promise<T> {
+    return this.journal.has(slot.key) ? (this.recall(slot) as T) : this.record(slot, await observe());
   }
 
   /** Changes the world once, even if the process dies at any point. */
-  async effect<T>(key: string, { probe, act }: Effect<T>): Promise<T> {
+  async effect<T>(slot: EffectSlot<T>, { probe, act }: Effect<NoInfer<T>>): Promise<T> {
     if (this.paused) throw new Pause();
-    const known = await this.recover(key, probe);
+    const known = await this.recover(slot, probe);
+    this.debug(`${slot.key}: ${known === undefined ? "acting" : "done by an earlier run"}`);
     if (known !== undefined) return known;
     const folder = this.folder();
     if (!this.journal.isDurable) {
@@ -93,15 +98,15 @@ export class Session {
         "Free some disk space, then resume.",
       );
     }
-    this.record(`intent:${key}`, true);
-    return this.record(key, await act());
+    this.journal.set(`intent:${slot.key}`, true);
+    return this.journal.set(slot.key, await act());
   }
 
   /** The outcome of an effect, if it has happened. Never acts. */
-  async recover<T>(key: string, probe: Effect<T>["probe"]): Promise<T | undefined> {
-    if (this.journal.has(key)) return this.recall(key);
-    const found = this.journal.has(`intent:${key}`) ? await probe() : undefined;
-    return found === undefined ? undefined : this.record(key, found);
+  async recover<T>({ key }: EffectSlot<T>, probe: Effect<NoInfer<T>>["probe"]): Promise<T | undefined> {
+    if (this.journal.has(key)) return this.journal.get(key);
+    const found = this.journal.has(`intent:${key}`) ? await probe?.() : undefined;
+    return found === undefined ? undefined : this.journal.set(key, found);
   }
 
   close(): void {

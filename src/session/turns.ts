@@ -6,6 +6,8 @@ import { maskSecrets } from "../domain/secrets/gate.ts";
 import { responsePath } from "./folder.ts";
 import { type IssuedTurn, readPrompt, readResponse, writeRequest } from "./requests.ts";
 import { Pause, type Session } from "./session.ts";
+import type { Slot } from "./slot.ts";
+import { slot } from "./slot.ts";
 
 export interface Turn<T> {
   /** Names the question. It includes what is asked about, so that an answer about something else cannot match. */
@@ -36,6 +38,9 @@ interface TurnState<T> {
   failureCode?: FailureCode;
   value?: T;
 }
+
+const TURN_COUNT = slot<number>("turn-count");
+const stateSlot = <T>({ key }: Turn<T>): Slot<TurnState<T>> => slot(`turn:${key}`);
 
 export interface Answers {
   byTurnId: Record<string, unknown>;
@@ -86,7 +91,7 @@ export class Turns {
     const exhausted = next !== undefined && next.attempt > LIMITS.attemptsPerTurn;
     const givenUp = exhausted ? next.reason : this.abandoned;
     const value = givenUp === undefined ? undefined : await turn.fallback?.(givenUp);
-    if (value !== undefined) return this.session.record(`turn:${turn.key}`, { value }).value;
+    if (value !== undefined) return this.session.record(stateSlot(turn), { value }).value;
     if (exhausted) {
       throw new Failure(
         state.failureCode ?? turn.failureCode ?? "RUNTIME_ERROR",
@@ -94,6 +99,7 @@ export class Turns {
         "Run the command again to start a new session.",
       );
     }
+    this.session.debug(`${turn.key}: waiting for a ${turn.purpose} answer`);
     this.waiting.set(turn.key, turn);
     return undefined;
   }
@@ -130,7 +136,7 @@ export class Turns {
       const { issued: last, next } = this.stateOf(turn);
       if (last && !next) return { issued: last, prompt: () => readPrompt(folder, last) };
       const prompt = prompts[index] ?? readPrompt(folder, last as IssuedTurn);
-      const turnId = formatId(this.session.record("turn-count", this.count + 1));
+      const turnId = formatId(this.session.record(TURN_COUNT, this.count + 1));
       const heading = {
         turnId,
         purpose: turn.purpose,
@@ -139,17 +145,17 @@ export class Turns {
         ...(next ?? turn.retry),
       };
       const issued = writeRequest(folder, heading, prompt);
-      this.session.record(`turn:${turn.key}`, { issued });
+      this.session.record(stateSlot(turn), { issued });
       return { issued, prompt: () => prompt };
     });
   }
 
   private get count(): number {
-    return this.session.recall<number>("turn-count") ?? 0;
+    return this.session.recall(TURN_COUNT) ?? 0;
   }
 
   private stateOf<T>(turn: Turn<T>): TurnState<T> {
-    return this.session.recall(`turn:${turn.key}`) ?? {};
+    return this.session.recall(stateSlot(turn)) ?? {};
   }
 
   private async take<T>(turn: Turn<T>, issued: IssuedTurn): Promise<TurnState<T>> {
@@ -157,11 +163,11 @@ export class Turns {
     const content = this.supplied.get(issued.turnId) ?? readResponse(folder, issued.turnId);
     if (content === undefined) return { issued };
     try {
-      return this.session.record(`turn:${turn.key}`, { value: await turn.parse(content) });
+      return this.session.record(stateSlot(turn), { value: await turn.parse(content) });
     } catch (error) {
       if (error instanceof WrongAnswer) {
         const next = { attempt: issued.attempt + 1, reason: await maskSecrets(error.message) };
-        return this.session.record(`turn:${turn.key}`, { issued, next, failureCode: error.code });
+        return this.session.record(stateSlot(turn), { issued, next, failureCode: error.code });
       }
       if (!(error instanceof Failure) || error.code !== "SECRET_DETECTED") throw error;
       // The turn stays open and the secret leaves the session. The other answers of this run are still taken.

@@ -6,12 +6,8 @@ import type { Session } from "../session/session.ts";
 import type { Turns } from "../session/turns.ts";
 import type { Environment } from "../system/environment.ts";
 
-/** The command's own flags, by name without dashes. Paths are absolute. */
-export interface Flags {
-  has(name: string): boolean;
-  text(name: string): string | undefined;
-  list(name: string): string[];
-}
+/** Adds to the fields of the result. */
+export type Report<Fields> = (fields: Partial<Fields>) => void;
 
 export type Workload = "network" | "many-files";
 
@@ -22,7 +18,9 @@ export interface Context {
   env: Environment;
   engine: string;
   signal: AbortSignal | undefined;
-  flags: Flags;
+  /** The folders that `--repo` named, as absolute paths. */
+  repoPaths: string[];
+  isDryRun: boolean;
   /** Its `pullRequest.authToken` is always empty: call `token`. */
   config: Config;
   /** Where each setting that someone set came from, by dotted key. */
@@ -39,6 +37,8 @@ export interface Context {
   warn(message: string): void;
   /** A line for a person who is watching. */
   progress(message: string): void;
+  /** A decision and its cause, for `output.logLevel=debug`. */
+  debug(message: string): void;
   /** Lets the host get ready for work that is about to begin. */
   prepareFor(workload: Workload): Promise<void>;
   /** Spells a command of ours as this copy was started. */

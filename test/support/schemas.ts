@@ -1,5 +1,5 @@
 import Ajv from "ajv";
-import { command } from "../../src/commands/schema/run.ts";
+import { COMMANDS } from "../../src/commands/catalog/index.ts";
 
 const ajv = new Ajv({ strict: false });
 const validators = new Map();
@@ -9,9 +9,8 @@ export async function assertMatchesSchema(result) {
   const target = result.command.replaceAll(" ", "-");
   if (["", "schema-print"].includes(target)) return;
   if (!validators.has(target)) {
-    const printed = command.blank();
-    await command.run({ flags: { text: () => target } }, printed);
-    validators.set(target, ajv.compile(printed.schema));
+    const { command } = await COMMANDS["schema print"].load();
+    await command.run({}, { target }, ({ schema }) => validators.set(target, ajv.compile(schema)));
   }
   const validate = validators.get(target);
   if (!validate(result)) throw new Error(`The ${target} result breaks its schema: ${ajv.errorsText(validate.errors)}`);

@@ -5,7 +5,13 @@ import type { Envelope } from "../../engine/envelope.ts";
 import { describeCommit } from "../commit/made.ts";
 import type { BridgeFields } from "./schema.ts";
 
-export function blankResult(): BridgeFields {
+export const BRIDGE_OUTPUT = {
+  blank: blankResult,
+  text: resultText,
+  stateFile: { name: "bridge-state.json", content: stateOf },
+};
+
+function blankResult(): BridgeFields {
   return {
     phase: "preflight",
     repositoryPath: null,
@@ -28,7 +34,7 @@ export function blankResult(): BridgeFields {
   };
 }
 
-export function resultText(result: BridgeFields & Envelope): string {
+function resultText(result: BridgeFields & Envelope): string {
   const { error, commits, hookChangedFiles, pullRequestCreation, pullRequestSummary } = result;
   return joinLines(
     !error && result.summary,
@@ -44,7 +50,7 @@ export function resultText(result: BridgeFields & Envelope): string {
 }
 
 /** The content of `bridge-state.json`. */
-export function stateOf(result: BridgeFields): object {
+function stateOf(result: BridgeFields): object {
   const { commitMessage, commitMessageSource, score, reviewDecision, reviewSummary, reviewDetails } = result;
   const { didCommit, didPush, commitSha, pullRequestCreation } = result;
   const review = {

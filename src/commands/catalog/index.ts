@@ -1,40 +1,22 @@
-import type { CommandSpec, FlagDef } from "../../engine/command.ts";
-import { COMMON_FLAGS } from "./flags.ts";
+import { configError } from "../../domain/failure.ts";
+import type { CatalogEntry } from "../../engine/command.ts";
+import { brief } from "../brief/definition.ts";
+import { printSchema } from "../schema/definition.ts";
+import { REPEATED_REPO, SESSION } from "../shared-flags.ts";
 import { FORGE_COMMANDS } from "./forge.ts";
+import { HISTORY_COMMANDS } from "./history.ts";
 import { HOST_COMMANDS } from "./hosts.ts";
 import { LOCAL_COMMANDS } from "./local.ts";
-import { REPORT_COMMANDS } from "./report.ts";
 
-const WORK_COMMANDS = { ...LOCAL_COMMANDS, ...FORGE_COMMANDS, ...REPORT_COMMANDS };
-const WORK_FLAGS = Object.values<CommandSpec>(WORK_COMMANDS)
+const WORK_COMMANDS = { ...LOCAL_COMMANDS, ...HISTORY_COMMANDS, ...FORGE_COMMANDS };
+const WORK_FLAGS = Object.values<CatalogEntry>(WORK_COMMANDS)
   .flatMap(({ flags }) => Object.entries(flags))
   .filter(([, { type }]) => type !== "positional");
 
-const SESSION_ARGUMENT = {
-  session: { type: "positional", required: true, isPath: true, isTransient: true, description: "The session's folder" },
-} satisfies Record<string, FlagDef>;
-
-export const COMMANDS = {
+/** The commands that `resume` and `schema print` are about. */
+const OWN_RESULT_COMMANDS = {
   ...WORK_COMMANDS,
-  resume: {
-    description: "Go on with a paused, blocked or failed session",
-    // A resume may repeat the flags of whichever command it continues.
-    flags: { ...Object.fromEntries(WORK_FLAGS), repo: { ...COMMON_FLAGS.repo, repeats: true }, ...SESSION_ARGUMENT },
-    // The session's own command takes over; this one only shapes the error when there is no such session.
-    load: () => import("../resume/run.ts"),
-    schema: async () => (await import("../resume/schema.ts")).loadSchema(),
-  },
-  brief: {
-    description: "Print a page of a session's brief",
-    flags: {
-      ...SESSION_ARGUMENT,
-      page: { type: "string", valueHint: "n", description: "The page to print; 1 by default" },
-    },
-    defaultFormat: "text",
-    onlyReadsSession: true,
-    load: () => import("../brief/run.ts"),
-    schema: () => import("../brief/schema.ts"),
-  },
+  brief: { ...brief, load: () => import("../brief/run.ts"), schema: () => import("../brief/schema.ts") },
   ...HOST_COMMANDS,
   "config resolve": {
     description: "Show the merged settings and where each came from",
@@ -42,32 +24,39 @@ export const COMMANDS = {
     load: () => import("../config/run.ts"),
     schema: () => import("../config/schema.ts"),
   },
-  "schema print": {
-    description: "Print the JSON Schema of the config file or of a command's result",
-    flags: {
-      target: {
-        type: "string",
-        valueHint: "name",
-        required: true,
-        description: "config-file, or a command with dashes for spaces",
-      },
-    },
-    load: () => import("../schema/run.ts"),
-  },
   "host-agent probe": {
     description: "Try the pause and resume loop with one small turn",
     flags: {},
     load: () => import("../probe/run.ts"),
     schema: () => import("../probe/schema.ts"),
   },
-} satisfies Record<string, CommandSpec>;
+} satisfies Record<string, CatalogEntry>;
+
+const resume = {
+  description: "Go on with a paused, blocked or failed session",
+  // A resume may repeat the flags of whichever command it continues.
+  flags: { ...Object.fromEntries(WORK_FLAGS), ...REPEATED_REPO, ...SESSION },
+  // The session's own command takes over, so this one runs only if the session names none.
+  load: async () => ({
+    command: {
+      blank: () => ({}),
+      run: () => Promise.reject(configError("The session names no command.", "Run the command again without it.")),
+    },
+  }),
+  schema: async () => (await import("../resume/schema.ts")).anyResultOf(Object.values(OWN_RESULT_COMMANDS)),
+} satisfies CatalogEntry;
+
+export const COMMANDS = {
+  ...OWN_RESULT_COMMANDS,
+  resume,
+  "schema print": {
+    ...printSchema,
+    load: async () => ({ command: (await import("../schema/run.ts")).commandFor({ ...OWN_RESULT_COMMANDS, resume }) }),
+  },
+} satisfies Record<string, CatalogEntry>;
 
 export type CommandName = keyof typeof COMMANDS;
 
-export function specOf(name: string): CommandSpec | undefined {
+export function findCommand(name: string): CatalogEntry | undefined {
   return Object.hasOwn(COMMANDS, name) ? COMMANDS[name as CommandName] : undefined;
-}
-
-export function flagsOf(name: string): Record<string, FlagDef> {
-  return { ...COMMON_FLAGS, ...specOf(name)?.flags };
 }

@@ -5,17 +5,19 @@ import { assertCleanText } from "../../domain/secrets/gate.ts";
 import { joinLines, listSome, plural } from "../../domain/text.ts";
 import type { Command, Completion } from "../../engine/command.ts";
 import type { Repository } from "../../git/repository.ts";
-import { commitPlan } from "../../steps/commit/make-commits.ts";
+import { makeCommits } from "../../steps/commit/make-commits.ts";
 import type { CommitPlan } from "../../steps/commit/plan.ts";
-import type { Context } from "../../steps/context.ts";
+import type { Context, Report } from "../../steps/context.ts";
+import { cleanSlot } from "../../steps/journal/snapshot.ts";
 import { MESSAGE_LABEL } from "../../steps/message/writer.ts";
+import type { CommitFlags, commit } from "./definition.ts";
 import { describeCommit, madeFields } from "./made.ts";
 import { type Prepared, prepareOnce } from "./prepare.ts";
 import type { CommitFields } from "./schema.ts";
 
 type Failures = Map<string, Failure>;
 
-export const command: Command<CommitFields> = {
+export const command: Command<typeof commit, CommitFields> = {
   blank: () => ({
     commits: [],
     plan: [],
@@ -25,16 +27,16 @@ export const command: Command<CommitFields> = {
     summarizedFiles: [],
     failures: [],
   }),
-  async run(ctx, result) {
+  async run(ctx, flags, report) {
     const [repos, failures]: [Repository[], Failures] = [[], new Map()];
     try {
-      return await commitAll(ctx, result, repos, failures);
+      return await commitAll(ctx, flags, report, repos, failures);
     } finally {
-      Object.assign(result, madeFields(ctx, repos));
-      result.failures = [...failures].map(([repositoryPath, { code, message, hint }]) => ({
+      const failed = [...failures].map(([repositoryPath, { code, message, hint }]) => ({
         repositoryPath,
         error: { code, message, hint },
       }));
+      report({ ...madeFields(ctx, repos), failures: failed });
     }
   },
   text({ commits, plan, hookChangedFiles, summary, error }) {
@@ -54,16 +56,17 @@ export const command: Command<CommitFields> = {
 
 async function commitAll(
   ctx: Context,
-  result: CommitFields,
+  flags: CommitFlags,
+  report: Report<CommitFields>,
   repos: Repository[],
   failures: Failures,
 ): Promise<Completion> {
-  const { flags, session, turns } = ctx;
-  result.dryRun = flags.has("dry-run");
-  const texts = [flags.text("verbatim"), flags.text("message"), ctx.config.commitMessage.input];
+  const { session, turns, isDryRun } = ctx;
+  report({ dryRun: isDryRun });
+  const texts = [flags.verbatim, flags.message, ctx.config.commitMessage.input];
   await assertCleanText(joinLines(...texts), MESSAGE_LABEL, ctx.secrets);
 
-  const paths = flags.has("repo") ? flags.list("repo") : [ctx.cwd];
+  const paths = flags.repo.length > 0 ? flags.repo : [ctx.cwd];
   const isolate = async (path: string, work: () => Promise<void>): Promise<void> => {
     try {
       await work();
@@ -71,7 +74,7 @@ async function commitAll(
       if (!(error instanceof Failure) || paths.length === 1 || ctx.signal?.aborted) throw error;
       turns.withdraw(`${path}#`);
       // A repository that was clean at the start stays out, whatever is edited there during the pause.
-      if (error.code === "NO_CHANGES") session.record(`clean:${path}`, true);
+      if (error.code === "NO_CHANGES") session.record(cleanSlot({ root: path }), true);
       else failures.set(path, error);
       ctx.warn(`${path}: ${error.message}`);
     }
@@ -81,17 +84,18 @@ async function commitAll(
   for (const path of paths) {
     await isolate(path, async () => {
       const repo = await ctx.repository(path);
-      if (repos.some(({ root }) => root === repo.root) || session.recall(`clean:${repo.root}`)) return;
+      if (repos.some(({ root }) => root === repo.root) || session.recall(cleanSlot(repo))) return;
       repos.push(repo);
-      await isolate(repo.root, async () => void prepared.push(await prepareOnce(ctx, repo, path)));
+      await isolate(repo.root, async () => void prepared.push(await prepareOnce(ctx, flags, repo, path)));
     });
   }
-  result.summarizedFiles = prepared.flatMap(({ snapshot }) => snapshot.summarizedFiles);
+  report({ summarizedFiles: prepared.flatMap(({ snapshot }) => snapshot.summarizedFiles) });
   turns.pauseIfWaiting();
 
-  for (const { snapshot, wording, plan } of prepared) {
-    if (result.dryRun) result.plan.push(...describePlan({ snapshot, wording, plan }));
-    else await isolate(snapshot.repo.root, async () => commitPlan(ctx, snapshot, plan as CommitPlan, wording));
+  const planned = isDryRun ? prepared.flatMap(describePlan) : [];
+  report({ plan: planned });
+  for (const { snapshot, writer, plan } of isDryRun ? [] : prepared) {
+    await isolate(snapshot.repo.root, async () => makeCommits(ctx, snapshot, plan as CommitPlan, writer));
   }
 
   const [first] = failures.values();
@@ -108,7 +112,7 @@ async function commitAll(
       "There is nothing to commit in any of the repositories.",
       "Make a change, then run this again.",
     );
-  if (result.dryRun) return { status: "ready", summary: `Would make ${plural(result.plan.length, "commit")}.` };
+  if (isDryRun) return { status: "ready", summary: `Would make ${plural(planned.length, "commit")}.` };
   return { status: "committed", summary: `Made ${plural(madeFields(ctx, repos).commits.length, "commit")}.` };
 }
 

@@ -1,14 +1,14 @@
 import { readSkillFile } from "../../config/skill-file.ts";
 import { Failure } from "../../domain/failure.ts";
 import { isRecord, joinLines, plural } from "../../domain/text.ts";
-import type { Command } from "../../engine/command.ts";
+import type { Command, Definition } from "../../engine/command.ts";
 import { runGit } from "../../git/run.ts";
 import type { Context } from "../../steps/context.ts";
 import type { ConfigFields } from "./schema.ts";
 
-export const command: Command<ConfigFields> = {
+export const command: Command<Definition, ConfigFields> = {
   blank: () => ({ config: null, sources: {}, runtime: null }),
-  async run(ctx, result) {
+  async run(ctx, _flags, report) {
     const { config, sources } = ctx;
     for (const block of ["review", "commitMessage"] as const) {
       const { path } = config[block].skill;
@@ -22,9 +22,11 @@ export const command: Command<ConfigFields> = {
           ),
         );
     }
-    result.config = { ...config, pullRequest: { ...config.pullRequest, authToken: ctx.token() && "[REDACTED]" } };
-    result.sources = sources;
-    result.runtime = { engine: ctx.engine, ...(await describeGit(ctx)) };
+    report({
+      config: { ...config, pullRequest: { ...config.pullRequest, authToken: ctx.token() && "[REDACTED]" } },
+      sources,
+      runtime: { engine: ctx.engine, ...(await describeGit(ctx)) },
+    });
     return {
       status: "resolved",
       summary: `The config is valid, with ${plural(Object.keys(sources).length, "setting")} set.`,

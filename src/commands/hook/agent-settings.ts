@@ -4,7 +4,7 @@ import { configError, type Failure, messageOf } from "../../domain/failure.ts";
 import { parseJson } from "../../domain/json.ts";
 import { isRecord } from "../../domain/text.ts";
 import type { Context } from "../../steps/context.ts";
-import { type Edit, installRoot, readIfPresent } from "../install/files.ts";
+import { type Edit, readIfPresent } from "../install/files.ts";
 
 type Settings = Record<string, unknown>;
 
@@ -37,9 +37,14 @@ const FORMATS = {
 /** Known by its last words, because the first ones depend on which copy installed it. */
 const OUR_COMMAND = / hook run (?:claude|codex|cursor) (?:turn|tool)$/;
 
-export async function editAgentSettings(ctx: Context, host: keyof typeof FORMATS, isWanted: boolean): Promise<Edit> {
+export async function editAgentSettings(
+  ctx: Context,
+  root: string,
+  host: keyof typeof FORMATS,
+  isWanted: boolean,
+): Promise<Edit> {
   const { file, required, events, entry }: Format = FORMATS[host];
-  const path = join(await installRoot(ctx), file);
+  const path = join(root, file);
   const text = readIfPresent(path);
   const settings = parseSettings(
     text?.trim() ? text : `${JSON.stringify({ ...required, hooks: {} }, null, 2)}\n`,

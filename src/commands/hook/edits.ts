@@ -3,25 +3,28 @@ import { didYouMean } from "../../domain/nearest.ts";
 import { shorten } from "../../domain/text.ts";
 import type { Context } from "../../steps/context.ts";
 import type { Edit } from "../install/files.ts";
+import { installRoot } from "../install/files.ts";
 import { editAgentSettings } from "./agent-settings.ts";
+import type { HookFlags } from "./definition.ts";
 import { editGitHooks } from "./git-hooks.ts";
 
 const HOSTS = ["claude", "codex", "cursor", "git"] as const;
 
-export function chosenHost({ flags }: Context): (typeof HOSTS)[number] {
-  const typed = flags.text("host") as string;
+export function chosenHost({ host: typed, user }: HookFlags): (typeof HOSTS)[number] {
   const host = HOSTS.find((name) => name === typed.toLowerCase());
   if (!host) {
     const hint = `${didYouMean(typed, [...HOSTS])} The hosts are ${HOSTS.join(", ")}.`;
     throw configError(`There are no hooks for "${shorten(typed, 60)}".`, hint.trim());
   }
-  if (host === "git" && flags.has("user"))
+  if (host === "git" && user)
     throw configError("git hooks are installed one repository at a time.", "Leave out --user.");
   return host;
 }
 
 /** What the host's files should hold, with our hooks or without them. */
-export async function hookEdits(ctx: Context, isWanted: boolean): Promise<Edit[]> {
-  const host = chosenHost(ctx);
-  return host === "git" ? editGitHooks(ctx, isWanted) : [await editAgentSettings(ctx, host, isWanted)];
+export async function hookEdits(ctx: Context, flags: HookFlags, isWanted: boolean): Promise<Edit[]> {
+  const host = chosenHost(flags);
+  return host === "git"
+    ? editGitHooks(ctx, flags, isWanted)
+    : [await editAgentSettings(ctx, await installRoot(ctx, flags.user), host, isWanted)];
 }

@@ -5,18 +5,19 @@ import { runGit } from "../../git/run.ts";
 import type { Context } from "../../steps/context.ts";
 import { shellWords } from "../../system/shell-words.ts";
 import { type Edit, readIfPresent } from "../install/files.ts";
+import type { HookFlags } from "./definition.ts";
 
 const [START, END] = ["# >>> smart-commit-host-agent", "# <<< smart-commit-host-agent"];
 const OUR_BLOCK = new RegExp(`^${START}\n[^]*?^${END}(?:\n|$)`, "gm");
 const NEW_SCRIPT = "#!/bin/sh\n";
 const SHELL_SCRIPT = /^#!.*\b(?:ba|da|k|z)?sh\b.*\n/;
 
-export async function editGitHooks(ctx: Context, isWanted: boolean): Promise<Edit[]> {
+export async function editGitHooks(ctx: Context, flags: HookFlags, isWanted: boolean): Promise<Edit[]> {
   const repo = await ctx.repository();
   const hooksPath = resolve(repo.root, (await runGit(repo, ["rev-parse", "--git-path", "hooks"])).trimEnd());
   // husky generates the scripts in .husky/_ afresh, and has sh run the user's own from the folder above.
   const isHusky = /[\\/]\.husky[\\/]_$/.test(hooksPath);
-  return Object.entries(hookLines(ctx)).map(([name, line]) => {
+  return Object.entries(hookLines(ctx, flags)).map(([name, line]) => {
     const path = join(isHusky ? dirname(hooksPath) : hooksPath, name);
     const script = readIfPresent(path);
     const theirs = script?.replace(OUR_BLOCK, "");
@@ -28,9 +29,9 @@ export async function editGitHooks(ctx: Context, isWanted: boolean): Promise<Edi
 }
 
 /** The shell's own test spares our commits, and those with a message, a process start. */
-function hookLines({ flags, spell }: Context): Record<string, string> {
-  const kept = ["agent-command", "config", "set"].flatMap((name) =>
-    flags.list(name).map((value) => `--${name}=${value}`),
+function hookLines({ spell }: Context, flags: HookFlags): Record<string, string> {
+  const kept = (["agent-command", "config", "set"] as const).flatMap((name) =>
+    [flags[name] ?? []].flat().map((value) => `--${name}=${value}`),
   );
   // git runs hooks with sh on Windows too.
   const options = shellWords(kept, "linux");

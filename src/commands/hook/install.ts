@@ -1,6 +1,7 @@
 import type { Command } from "../../engine/command.ts";
 import { applyEdits, describeFiles, warnIfPathIsLocal } from "../install/files.ts";
 import type { InstallFields } from "../install/schema.ts";
+import type { installHooks } from "./definition.ts";
 import { chosenHost, hookEdits } from "./edits.ts";
 
 const HOW_TO_ENABLE = `The hooks are installed. They do nothing until .pi-committer.toml says:
@@ -8,14 +9,14 @@ const HOW_TO_ENABLE = `The hooks are installed. They do nothing until .pi-commit
 enabled = true
 trigger_mode = "agent_sensible"  # after each turn; "after_tool" is after each tool call`;
 
-export const command: Command<InstallFields> = {
+export const command: Command<typeof installHooks, InstallFields> = {
   blank: () => ({ files: [] }),
   text: describeFiles,
-  async run(ctx, result) {
-    applyEdits(await hookEdits(ctx, true), result);
-    if (chosenHost(ctx) !== "git") {
-      warnIfPathIsLocal(ctx);
-      if (chosenHost(ctx) === "codex") ctx.warn("Codex skips new hooks until you trust them: run /hooks there.");
+  async run(ctx, flags, report) {
+    applyEdits(await hookEdits(ctx, flags, true), report);
+    if (chosenHost(flags) !== "git") {
+      warnIfPathIsLocal(ctx, flags.user);
+      if (chosenHost(flags) === "codex") ctx.warn("Codex skips new hooks until you trust them: run /hooks there.");
       return { status: "ok", summary: HOW_TO_ENABLE };
     }
     if (!ctx.config.hostAgent.command) {

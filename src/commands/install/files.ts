@@ -16,7 +16,7 @@ import { messageOf, runtimeError } from "../../domain/failure.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { joinLines } from "../../domain/text.ts";
 import type { Envelope } from "../../engine/envelope.ts";
-import type { Context } from "../../steps/context.ts";
+import type { Context, Report } from "../../steps/context.ts";
 import { readUserText } from "../../system/files.ts";
 import type { InstallFields } from "./schema.ts";
 
@@ -30,8 +30,8 @@ export interface Edit {
 type Action = InstallFields["files"][number]["action"];
 
 /** The home folder with `--user`, else the repository's root. */
-export async function installRoot(ctx: Context): Promise<string> {
-  if (ctx.flags.has("user")) return ctx.env.HOME || homedir();
+export async function installRoot(ctx: Context, isForUser: boolean): Promise<string> {
+  if (isForUser) return ctx.env.HOME || homedir();
   return (await ctx.repository()).root;
 }
 
@@ -40,14 +40,17 @@ export function readIfPresent(path: string): string | undefined {
 }
 
 /** Takes every edit at once, so that a file that is refused stops the run before anything is written. */
-export function applyEdits(edits: Edit[], result: InstallFields): void {
+export function applyEdits(edits: Edit[], report: Report<InstallFields>): InstallFields["files"] {
+  const files: InstallFields["files"] = [];
+  report({ files });
   for (const edit of edits) {
     try {
-      result.files.push({ path: edit.path, action: apply(edit) });
+      files.push({ path: edit.path, action: apply(edit) });
     } catch (error) {
       throw runtimeError(`Cannot write ${edit.path}: ${messageOf(error)}`, "Make it writable, then run this again.");
     }
   }
+  return files;
 }
 
 function apply({ path, content, isProgram }: Edit): Action {
@@ -79,7 +82,7 @@ export function describeFiles({ files, summary, error }: InstallFields & Envelop
 }
 
 /** A file in a repository may be shared with people whose copy of this program is elsewhere. */
-export function warnIfPathIsLocal(ctx: Context): void {
-  if (ctx.flags.has("user") || !/[\\/]/.test(ctx.spell())) return;
+export function warnIfPathIsLocal(ctx: Context, isForUser: boolean): void {
+  if (isForUser || !/[\\/]/.test(ctx.spell())) return;
   ctx.warn("This copy is not on PATH, so it is named by a path of this machine. Do not commit what was written.");
 }

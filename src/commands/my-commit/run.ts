@@ -3,11 +3,12 @@ import { configError, messageOf } from "../../domain/failure.ts";
 import type { PeriodType } from "../../domain/report/names.ts";
 import { localDay, type Period, resolvePeriod } from "../../domain/report/period.ts";
 import { firstLine, joinLines, plural } from "../../domain/text.ts";
-import type { Command } from "../../engine/command.ts";
+import type { Command, FlagsOf } from "../../engine/command.ts";
 import type { Context } from "../../steps/context.ts";
 import { type CommitRecord, scanCommits } from "../../steps/pull-request/commits.ts";
 import { findPlaces, tolerate } from "../../steps/pull-request/scope.ts";
 import { oneLine } from "../pull-request/one-line.ts";
+import type { listCommits } from "./definition.ts";
 import type { CommitListFields } from "./schema.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -21,7 +22,7 @@ const PERIODS: Record<Config["myCommit"]["range"], PeriodType> = {
   custom: "custom",
 };
 
-export const command: Command<CommitListFields> = {
+export const command: Command<typeof listCommits, CommitListFields> = {
   blank: () => ({
     scope: null,
     dateRange: null,
@@ -33,11 +34,11 @@ export const command: Command<CommitListFields> = {
     complete: false,
     config: null,
   }),
-  async run(ctx, result) {
+  async run(ctx, flags, report) {
     const { myCommit } = ctx.config;
-    const period = periodOf(ctx);
+    const period = periodOf(ctx, flags);
     const dateRange = describePeriod(myCommit.range, period);
-    Object.assign(result, { scope: myCommit.scope, dateRange, config: { myCommit } });
+    report({ scope: myCommit.scope, dateRange, config: { myCommit } });
 
     const places = await findPlaces(ctx, myCommit.scope, {
       concurrency: myCommit.concurrency,
@@ -54,11 +55,9 @@ export const command: Command<CommitListFields> = {
         return { provider: { kind: place.site.provider, host: place.site.host }, account: { login } };
       },
     );
-    Object.assign(result, scan, first);
-    result.records.sort(
-      (a, b) => b.authoredAt.localeCompare(a.authoredAt) || a.projectPath.localeCompare(b.projectPath),
-    );
-    return { status: "ok", summary: `${plural(result.records.length, "commit")}, ${dateRange.label}.` };
+    scan.records.sort((a, b) => b.authoredAt.localeCompare(a.authoredAt) || a.projectPath.localeCompare(b.projectPath));
+    report({ ...scan, ...first });
+    return { status: "ok", summary: `${plural(scan.records.length, "commit")}, ${dateRange.label}.` };
   },
   text({ error, summary, records, config }) {
     const describe = config?.myCommit.outputFormat === "compact" ? heading : inFull;
@@ -66,9 +65,9 @@ export const command: Command<CommitListFields> = {
   },
 };
 
-function periodOf({ config, flags }: Context): Period {
+function periodOf({ config }: Context, flags: FlagsOf<typeof listCommits>): Period {
   const { range } = config.myCommit;
-  const [startDate, endDate] = [flags.text("start-date"), flags.text("end-date")];
+  const { "start-date": startDate, "end-date": endDate } = flags;
   try {
     return resolvePeriod(
       { type: PERIODS[range], startDate, endDate, weekStartsOn: config.reporting.weekStartsOn },

@@ -1,12 +1,12 @@
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { unwrapText } from "../../domain/unwrap.ts";
-import type { Command } from "../../engine/command.ts";
+import type { Command, Definition } from "../../engine/command.ts";
 import type { ProbeFields } from "./schema.ts";
 
-export const command: Command<ProbeFields> = {
+export const command: Command<Definition, ProbeFields> = {
   blank: () => ({ content: null }),
-  async run({ turns }, result) {
-    result.content = await turns.ask({
+  async run({ turns }, _flags, report) {
+    const content = await turns.ask({
       key: "probe",
       purpose: "probe",
       prompt: () => ({
@@ -16,6 +16,7 @@ export const command: Command<ProbeFields> = {
       }),
       parse: (content) => maskSecrets(unwrapText(content)),
     });
-    return { status: "ok", summary: `The host agent answered: ${result.content}` };
+    report({ content });
+    return { status: "ok", summary: `The host agent answered: ${content}` };
   },
 };

@@ -1,5 +1,4 @@
 import { factsOf } from "../../domain/report/facts.ts";
-import type { Facts } from "../../domain/report/facts-schema.ts";
 import { maskStrings } from "../../domain/report/mask.ts";
 import { localDay, type Period } from "../../domain/report/period.ts";
 import { reportMaterial } from "../../domain/report/prompt.ts";
@@ -8,19 +7,10 @@ import { reportLanguage, wordsFor } from "../../domain/report/words.ts";
 import { workIn } from "../../domain/report/work.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../../steps/context.ts";
+import type { ReportDraft } from "../../steps/journal/report.ts";
 import { gather } from "./sources.ts";
 
-/** The local report, and what the agent needs to write a better one. */
-export interface Draft {
-  facts: Facts;
-  markdown: string;
-  language: string;
-  /** Empty unless the agent is to be asked. */
-  material: string;
-  warnings: string[];
-}
-
-export async function draftReport(ctx: Context, repos: Repository[], period: Period): Promise<Draft> {
+export async function draftReport(ctx: Context, repos: Repository[], period: Period): Promise<ReportDraft> {
   const { ai, maxInputChars, language: languageSetting } = ctx.config.reporting;
   const gathered = await Promise.all(repos.map((repo) => gather(ctx, repo, period)));
   const sources = gathered.map(({ sources }) => sources);

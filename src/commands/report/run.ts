@@ -1,20 +1,22 @@
 import { messageOf, runtimeError } from "../../domain/failure.ts";
-import type { PeriodType } from "../../domain/report/names.ts";
 import { type PeriodRequest, resolvePeriod } from "../../domain/report/period.ts";
 import { reportPrompt } from "../../domain/report/prompt.ts";
 import { hasWordsFor } from "../../domain/report/words.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { plural } from "../../domain/text.ts";
 import { unwrapText } from "../../domain/unwrap.ts";
-import type { Command } from "../../engine/command.ts";
+import type { Command, FlagsOf } from "../../engine/command.ts";
 import type { Repository } from "../../git/repository.ts";
 import { historyPath, prepareFolderFor, reportPath } from "../../history/locations.ts";
 import type { Context } from "../../steps/context.ts";
+import type { ReportDraft } from "../../steps/journal/report.ts";
+import { REPORT_DRAFT, REPORT_PERIOD } from "../../steps/journal/report.ts";
 import { writeAtomically } from "../../system/files.ts";
-import { type Draft, draftReport } from "./draft.ts";
+import type { generateReport } from "./definition.ts";
+import { draftReport } from "./draft.ts";
 import type { ReportFields } from "./schema.ts";
 
-export const command: Command<ReportFields> = {
+export const command: Command<typeof generateReport, ReportFields> = {
   blank: () => ({
     repositoryPath: null,
     periodType: null,
@@ -25,19 +27,18 @@ export const command: Command<ReportFields> = {
     facts: null,
     markdown: null,
   }),
-  async run(ctx, result) {
+  async run(ctx, flags, report) {
     const { reporting, passHistory } = ctx.config;
     // Recorded, so that a report that is answered after midnight is still about the days it began with.
-    const period = await ctx.session.read("period", () => resolvePeriod(periodRequest(ctx), new Date()));
-    result.periodType = period.type;
+    const period = await ctx.session.read(REPORT_PERIOD, () => resolvePeriod(periodRequest(ctx, flags), new Date()));
+    report({ periodType: period.type });
     const repos = await openRepositories(ctx);
     const { root } = repos[0] as Repository;
-    result.repositoryPath = root;
-    result.passHistoryFilePath = historyPath(root, passHistory.outputDirPath);
+    report({ repositoryPath: root, passHistoryFilePath: historyPath(root, passHistory.outputDirPath) });
 
-    const draft = await ctx.session.read("draft", () => draftReport(ctx, repos, period));
+    const draft = await ctx.session.read(REPORT_DRAFT, () => draftReport(ctx, repos, period));
     for (const warning of draft.warnings) ctx.warn(warning);
-    result.facts = draft.facts;
+    report({ facts: draft.facts });
 
     const written = reporting.ai.enabled ? await askAgent(ctx, draft) : undefined;
     if (!written && !hasWordsFor(draft.language)) {
@@ -46,10 +47,12 @@ export const command: Command<ReportFields> = {
     const markdown = written ?? draft.markdown;
     const filePath = reportPath(root, reporting.outputDirPath, `${period.type}-${period.startDate}-${period.endDate}`);
     save(root, filePath, markdown);
-    result.outputFilePath = filePath;
-    result.markdown = markdown;
-    result.renderMode = written ? "ai" : reporting.ai.enabled ? "ai-fallback-local" : "local";
-    result.reportProvider = written ? "host-agent" : "local";
+    report({
+      outputFilePath: filePath,
+      markdown,
+      renderMode: written ? "ai" : reporting.ai.enabled ? "ai-fallback-local" : "local",
+      reportProvider: written ? "host-agent" : "local",
+    });
 
     const { commits, reviewPassed } = draft.facts.totals;
     return {
@@ -60,20 +63,20 @@ export const command: Command<ReportFields> = {
   text: ({ markdown, outputFilePath }) => (markdown ? `${markdown}\nSaved as ${outputFilePath}` : ""),
 };
 
-function periodRequest({ flags, config }: Context): PeriodRequest {
-  const [startDate, endDate] = [flags.text("start-date"), flags.text("end-date")];
-  const type = (flags.text("period") as PeriodType | undefined) ?? (startDate || endDate ? "custom" : "weekly");
+function periodRequest({ config }: Context, flags: FlagsOf<typeof generateReport>): PeriodRequest {
+  const { "start-date": startDate, "end-date": endDate } = flags;
+  const type = flags.period ?? (startDate || endDate ? "custom" : "weekly");
   return { type, startDate, endDate, weekStartsOn: config.reporting.weekStartsOn };
 }
 
 /** Each once, even if two paths lead into it. */
 async function openRepositories(ctx: Context): Promise<Repository[]> {
-  const repos = await Promise.all(ctx.flags.list("repo").map((path) => ctx.repository(path)));
+  const repos = await Promise.all(ctx.repoPaths.map((path) => ctx.repository(path)));
   return [...new Map(repos.map((repo) => [repo.root, repo])).values()];
 }
 
 /** The agent's report, or undefined once its attempts have failed. */
-async function askAgent(ctx: Context, { material, language }: Draft): Promise<string | undefined> {
+async function askAgent(ctx: Context, { material, language }: ReportDraft): Promise<string | undefined> {
   const { markdown, failure } = await ctx.turns.ask<{ markdown?: string; failure?: string }>({
     key: "report",
     purpose: "report",

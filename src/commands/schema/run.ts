@@ -3,16 +3,17 @@ import { treeSchema } from "../../config/schema.ts";
 import { ROOT_KEY, SETTINGS, type Setting } from "../../config/settings.ts";
 import { configError } from "../../domain/failure.ts";
 import { didYouMean } from "../../domain/nearest.ts";
-import type { Command } from "../../engine/command.ts";
-import { COMMANDS, specOf } from "../catalog/index.ts";
+import type { CatalogEntry, Command } from "../../engine/command.ts";
+import type { printSchema } from "./definition.ts";
 
 const CONFIG_TARGET = "config-file";
 
-export const command: Command<{ schema: object | null }> = {
+export const commandFor = (
+  commands: Record<string, CatalogEntry>,
+): Command<typeof printSchema, { schema: object | null }> => ({
   blank: () => ({ schema: null }),
-  async run({ flags }, result) {
-    const target = flags.text("target") as string;
-    const loaders = new Map(Object.keys(COMMANDS).map((name) => [name.replaceAll(" ", "-"), specOf(name)?.schema]));
+  async run(_ctx, { target }, report) {
+    const loaders = new Map(Object.entries(commands).map(([name, { schema }]) => [name.replaceAll(" ", "-"), schema]));
     const schema = target === CONFIG_TARGET ? configFileSchema() : (await loaders.get(target)?.())?.schema;
     if (!schema) {
       const targets = [CONFIG_TARGET, ...[...loaders.keys()].filter((name) => loaders.get(name))];
@@ -22,12 +23,12 @@ export const command: Command<{ schema: object | null }> = {
       );
     }
     // Read as input, objects stay open, so that a field added later breaks no consumer.
-    result.schema = { title: target, ...z.toJSONSchema(schema, { target: "draft-7", io: "input" }) };
+    report({ schema: { title: target, ...z.toJSONSchema(schema, { target: "draft-7", io: "input" }) } });
     return { status: "ok", summary: `The schema of ${target}.` };
   },
   document: ({ schema }) => schema,
   text: ({ schema }) => (schema ? JSON.stringify(schema, null, 2) : ""),
-};
+});
 
 function configFileSchema(): z.ZodMiniType {
   const reference = z.string().check(z.regex(/^env:\w+$/));

@@ -5,18 +5,19 @@ import { fillTemplate } from "../../domain/text.ts";
 import type { Command } from "../../engine/command.ts";
 import { applyEdits, describeFiles, installRoot, readIfPresent, warnIfPathIsLocal } from "../install/files.ts";
 import type { InstallFields } from "../install/schema.ts";
+import type { installSkill } from "./definition.ts";
 import template from "./skill.md";
 
 const SKILL_FOLDERS = [".agents/skills", ".claude/skills"];
 
-export const command: Command<InstallFields> = {
+export const command: Command<typeof installSkill, InstallFields> = {
   blank: () => ({ files: [] }),
   text: describeFiles,
-  async run(ctx, result) {
-    const root = await installRoot(ctx);
+  async run(ctx, flags, report) {
+    const root = await installRoot(ctx, flags.user);
     const paths = SKILL_FOLDERS.map((folder) => join(root, folder, "smart-commit", "SKILL.md"));
     const edited = paths.find((path) => isEdited(readIfPresent(path)));
-    if (edited && !ctx.flags.has("force")) {
+    if (edited && !flags.force) {
       throw configError(
         `${edited} holds text that skill install did not write.`,
         "Move it away, or add --force to replace it.",
@@ -25,9 +26,9 @@ export const command: Command<InstallFields> = {
     const content = sealed(fillTemplate(template, { scha: ctx.spell() }));
     applyEdits(
       paths.map((path) => ({ path, content })),
-      result,
+      report,
     );
-    warnIfPathIsLocal(ctx);
+    warnIfPathIsLocal(ctx, flags.user);
     return { status: "ok", summary: "The skill is installed. Ask your agent to review or commit a change." };
   },
 };

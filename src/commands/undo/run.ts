@@ -6,17 +6,18 @@ import { firstLine, joinLines, listSome, plural } from "../../domain/text.ts";
 import type { Command } from "../../engine/command.ts";
 import { moveHead } from "../../git/commit.ts";
 import { readRawDiff } from "../../git/diff.ts";
-import { updateRealIndex, waitForIndexLock } from "../../git/index-file.ts";
+import { updateUserIndex, waitForIndexLock } from "../../git/index-file.ts";
 import { readCommits } from "../../git/log.ts";
 import { type Repository, readOperation } from "../../git/repository.ts";
 import { loadUndoPoint, type UndoPoint, undoPointPath } from "../../steps/undo/undo-point.ts";
+import type { undo } from "./definition.ts";
 import type { UndoFields } from "./schema.ts";
 
-export const command: Command<UndoFields> = {
+export const command: Command<typeof undo, UndoFields> = {
   blank: () => ({ repositoryPath: null, undoneCommits: [], headSha: null }),
-  async run(ctx, result) {
+  async run(ctx, _flags, report) {
     const repo = await ctx.repository();
-    Object.assign(result, { repositoryPath: repo.root, headSha: repo.head });
+    report({ repositoryPath: repo.root, headSha: repo.head });
     const point = loadUndoPoint(repo);
     if (!point)
       throw new Failure(
@@ -34,16 +35,16 @@ export const command: Command<UndoFields> = {
       (await readCommits(repo, [...range, "--remotes"])).length < commits.length,
     );
 
-    result.undoneCommits = commits.map(({ sha, message }) => ({ sha, message }));
+    report({ undoneCommits: commits.map(({ sha, message }) => ({ sha, message })) });
     const count = plural(commits.length, "commit");
-    if (ctx.flags.has("dry-run")) return { status: "ready", summary: `Would take back ${count}.` };
+    if (ctx.isDryRun) return { status: "ready", summary: `Would take back ${count}.` };
 
     // The branch moves first. If we stop before the index follows, the changes are staged and a second undo finishes.
     await waitForIndexLock(repo);
     if (repo.head === point.tip) await moveHead(repo, point.tip, point.parent, "scha: undo");
-    result.headSha = point.parent;
+    report({ headSha: point.parent });
     const staged = parseEntries(await readRawDiff(repo, { from: base }));
-    await updateRealIndex(repo, updatesToReach(staged, statesOf(parseEntries(rawBefore), "after")));
+    await updateUserIndex(repo, updatesToReach(staged, statesOf(parseEntries(rawBefore), "after")));
     rmSync(undoPointPath(repo));
     return {
       status: "ok",

@@ -1,21 +1,23 @@
 import { stripVTControlCharacters } from "node:util";
 import { defineCommand, renderUsage } from "citty";
 import { version } from "../../../package.json";
-import { COMMON_FLAGS } from "../../commands/catalog/flags.ts";
-import { COMMANDS, flagsOf, specOf } from "../../commands/catalog/index.ts";
-import type { CommandSpec, FlagDef } from "../../engine/command.ts";
+import { COMMANDS, findCommand } from "../../commands/catalog/index.ts";
+import type { CatalogEntry } from "../../engine/command.ts";
+import { flagsOf } from "../../engine/command.ts";
+import type { FlagDef } from "../../engine/flags.ts";
+import { COMMON_FLAGS } from "../../engine/flags.ts";
 
 const NAME = "smart-commit-host-agent";
 
 export async function commandHelp(name: string): Promise<string> {
-  const meta = { name: `${NAME} ${name}`, version, description: specOf(name)?.description };
-  const usage = await renderUsage(defineCommand({ meta, args: flagsOf(name) }));
+  const meta = { name: `${NAME} ${name}`, version, description: findCommand(name)?.description };
+  const usage = await renderUsage(defineCommand({ meta, args: flagsOf(findCommand(name)) }));
   return stripVTControlCharacters(usage).replace(/ +$/gm, "").trimEnd();
 }
 
 /** Every command in full with its flags, because skills search this text for what they need. citty lists one level only. */
 export function fullHelp(): string {
-  const commands = Object.entries<CommandSpec>(COMMANDS).flatMap(([name, { description, flags }]) => {
+  const commands = Object.entries<CatalogEntry>(COMMANDS).flatMap(([name, { description, flags }]) => {
     const all = Object.entries(flags);
     const positionals = all
       .filter(([, { type }]) => type === "positional")

@@ -1,4 +1,3 @@
-import { createConsola, type LogObject } from "consola/core";
 import { once } from "../../domain/text.ts";
 import { commandIn } from "../arguments.ts";
 import { drive } from "../drive.ts";
@@ -14,17 +13,15 @@ export async function main(argv: string[]): Promise<void> {
   const interruption = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interruption.abort());
   let lastProgress: Promise<void> | undefined;
-  const log = ({ args }: LogObject): void => {
-    lastProgress = print(process.stderr, args.join(" "));
-  };
-  const logger = once(() => createConsola({ level: 3, throttle: 0, reporters: [{ log }] }));
   const env = { ...process.env };
   const outcome = await drive(argv, {
     cwd: process.cwd(),
     env,
     engine: engineName(),
     launcher: once(() => launcher(env)),
-    progress: (message) => logger().info(message),
+    progress(message) {
+      lastProgress = print(process.stderr, message);
+    },
     signal: interruption.signal,
   });
   // Leaving at once spares the wait for idle connections and the garbage collector.

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
-import { flagsOf } from "../../commands/catalog/index.ts";
+import { findCommand } from "../../commands/catalog/index.ts";
 import { once } from "../../domain/text.ts";
+import { flagsOf } from "../../engine/command.ts";
 import type { Host } from "../../engine/create-context.ts";
 import { drive } from "../drive.ts";
 import { engineName, launcher } from "../runtime.ts";
@@ -30,7 +31,7 @@ export function createHost({ cwd = ".", env = { ...process.env }, onProgress, si
 
 /** Going through the command line's parser gives the same checks. No value can be taken for a flag. */
 function toArguments(command: string, flags: Record<string, unknown>): string[] {
-  const definitions = flagsOf(command);
+  const definitions = flagsOf(findCommand(command));
   const given = Object.entries(flags).filter(([, value]) => value !== undefined && value !== null);
   const isPositional = ([name]: [string, unknown]): boolean => definitions[name]?.type === "positional";
   const named = given

@@ -1,17 +1,13 @@
-import type { COMMON_FLAGS } from "../../commands/catalog/flags.ts";
 import type { COMMANDS, CommandName as Listed } from "../../commands/catalog/index.ts";
+import type { FlagsOf } from "../../engine/command.ts";
 import type { Envelope } from "../../engine/envelope.ts";
 import type { Answerer } from "../drive.ts";
 
 type Spec<Name extends Listed> = (typeof COMMANDS)[Name];
-type Definitions<Name extends Listed> = Omit<typeof COMMON_FLAGS, keyof Spec<Name>["flags"]> & Spec<Name>["flags"];
-type FlagValue<Definition> = Definition extends { type: "boolean" }
-  ? boolean
-  : Definition extends { repeats: true }
-    ? string | string[]
-    : string;
+/** A list may be given as its one item. */
+type Given<Value> = Value extends string[] ? string | string[] : Value;
 type OwnFields<Name extends Listed> = ReturnType<Awaited<ReturnType<Spec<Name>["load"]>>["command"]["blank"]>;
-type OwnFlags<Name extends Listed> = { [Flag in keyof Definitions<Name>]?: FlagValue<Definitions<Name>[Flag]> };
+type OwnFlags<Name extends Listed> = { [Flag in keyof FlagsOf<Spec<Name>>]?: Given<FlagsOf<Spec<Name>>[Flag]> };
 /** These take the flags of other commands, which the catalog gathers at run time. */
 type Borrower = "resume" | "config resolve";
 

@@ -9,18 +9,12 @@ import {
 } from "../../domain/diff/entries.ts";
 import { once } from "../../domain/text.ts";
 import { type Range, readRawDiff, streamDiff } from "../../git/diff.ts";
-import { indexOf, updateRealIndex, writeTree } from "../../git/index-file.ts";
+import { indexOf, updateUserIndex, writeTree } from "../../git/index-file.ts";
 import { mergeContents, readBlobs, writeBlobs } from "../../git/objects.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Git } from "../../git/run.ts";
+import type { Drift, HookEffects, MadeCommit } from "../journal/commit.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import type { MadeCommit } from "./series.ts";
-
-/** A path where a hook made the commit differ from the plan. */
-export interface Drift {
-  planned: PathState;
-  committed: PathState;
-}
 
 /** What one commit of a plan was meant to be. */
 export interface Expectation {
@@ -31,12 +25,6 @@ export interface Expectation {
   atHead: PathStates;
   /** From the commits before it. */
   drift: Map<string, Drift>;
-}
-
-export interface HookEffects extends Pick<MadeCommit, "hookChange"> {
-  drift: [string, Drift][];
-  /** What is staged against the snapshot's base, if the index had to follow. */
-  stagedRaw?: string;
 }
 
 /** Compares a commit (`range`, whose raw diff is `raw`) with what was meant, and brings the user's index in line. */
@@ -61,11 +49,15 @@ export async function followHooks(
     drift.push([path, { planned: plan as PathState, committed }]);
   }
   if (drift.length === 0) return { drift };
-  const hookChange = isAsWanted ? undefined : await describeChange(snapshot.repo, range, wanted);
+  const hookChange = isAsWanted ? undefined : await describeHookChange(snapshot.repo, range, wanted);
   return { drift, hookChange, stagedRaw: await alignIndex(snapshot, drift, earlier) };
 }
 
-async function describeChange(repo: Repository, commit: Range, wanted: PathStates): Promise<MadeCommit["hookChange"]> {
+async function describeHookChange(
+  repo: Repository,
+  commit: Range,
+  wanted: PathStates,
+): Promise<MadeCommit["hookChange"]> {
   const range = { from: await writeTree(await indexOf(repo, commit.from, wanted)), to: commit.to };
   const files: string[] = [];
   for await (const batch of streamDiff(repo, range, ["--ignore-all-space", "--ignore-blank-lines"])) {
@@ -92,7 +84,7 @@ async function alignIndex(
     const isOurs = now === final || now === (await carryDrift(repo, final, earlier.get(path)));
     if (isOurs) updates.set(path, await carryDrift(repo, final, change));
   }
-  await updateRealIndex(repo, updates);
+  await updateUserIndex(repo, updates);
   return readIndex();
 }
 

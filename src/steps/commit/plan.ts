@@ -6,7 +6,9 @@ import { type Change, type Grain, idsByPath, listChanges } from "../../domain/sp
 import type { PlannedCommit } from "../../domain/split/plan.ts";
 import { planPrompt } from "../../domain/split/prompt.ts";
 import type { Context } from "../context.ts";
-import { checkProvided, messageTurn, type Wording } from "../message/writer.ts";
+import { changesSlot } from "../journal/commit.ts";
+import { lastMessageSlot } from "../journal/message.ts";
+import { checkProvided, type MessageWriter, messageTurn } from "../message/writer.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 
 export type SplitMode = "auto" | "off" | Grain;
@@ -34,15 +36,15 @@ export function singleCommit(message: string, source: MessageSource): CommitPlan
 export async function offerCommitPlan(
   ctx: Context,
   snapshot: Snapshot,
-  wording: Wording,
+  writer: MessageWriter,
   split: SplitMode,
 ): Promise<OfferedPlan> {
-  const { autoGenerate, hybridGenerate } = wording.settings;
-  const input = wording.settings.input.trim();
+  const { autoGenerate, hybridGenerate } = writer.settings;
+  const input = writer.settings.input.trim();
   const { operation } = snapshot;
   if (operation && split !== "off")
     ctx.warn("A merge, rebase or cherry-pick is in progress, so the change is not split.");
-  if (input && !hybridGenerate) return { plan: singleCommit(checkProvided(input, wording.rules), "provided") };
+  if (input && !hybridGenerate) return { plan: singleCommit(checkProvided(input, writer.rules), "provided") };
   if (!input && operation?.message)
     return { plan: { ...singleCommit(operation.message, "provided"), keepsGitMessage: true } };
   if (!input && !autoGenerate) {
@@ -54,37 +56,41 @@ export async function offerCommitPlan(
   }
   if (split !== "off" && !operation && !input) {
     const grain = split === "auto" ? "hunks" : split;
-    const changes = await ctx.session.read(`${snapshot.key}:changes`, async () =>
+    const changes = await ctx.session.read(changesSlot(snapshot), async () =>
       listChanges(await snapshot.files(), grain),
     );
-    if (split !== "auto" || changes.length > 1) return offerSplit(ctx, snapshot, wording, changes);
+    if (split !== "auto" || changes.length > 1) return offerSplit(ctx, snapshot, writer, changes);
   }
 
-  const lastKey = `last-message:${snapshot.repo.root}`;
-  const earlier = ctx.session.recall<string>(lastKey);
+  const earlier = ctx.session.recall(lastMessageSlot(snapshot.repo));
   const draft: Draft | undefined = input
     ? { author: "user", text: input }
     : earlier
       ? { author: "agent", text: earlier }
       : undefined;
   const message = await ctx.turns.offer({
-    ...messageTurn(`${snapshot.key}:message`, wording, draft),
-    fallback: () => fallBack(ctx, wording),
+    ...messageTurn(`${snapshot.key}:message`, writer, draft),
+    fallback: () => fallBack(ctx, writer),
   });
   if (message === undefined) return { plan: undefined };
-  if (message !== earlier) ctx.session.record(lastKey, message);
+  if (message !== earlier) ctx.session.record(lastMessageSlot(snapshot.repo), message);
   return { plan: singleCommit(message, input ? "hybrid" : "generated") };
 }
 
-async function offerSplit(ctx: Context, snapshot: Snapshot, wording: Wording, changes: Change[]): Promise<OfferedPlan> {
+async function offerSplit(
+  ctx: Context,
+  snapshot: Snapshot,
+  writer: MessageWriter,
+  changes: Change[],
+): Promise<OfferedPlan> {
   const labels = idsByPath(changes);
   const planned = await ctx.turns.offer<PlannedCommit[]>({
     key: `${snapshot.key}:plan`,
     purpose: "commit-plan",
-    prompt: async () => planPrompt(...(await Promise.all([wording.guidance(), wording.material(labels)])), changes),
-    parse: (content) => readPlan(content, changes, wording),
+    prompt: async () => planPrompt(...(await Promise.all([writer.guidance(), writer.material(labels)])), changes),
+    parse: (content) => readPlan(content, changes, writer),
     fallback: async () => {
-      const message = await fallBack(ctx, wording);
+      const message = await fallBack(ctx, writer);
       return message === undefined ? undefined : [{ message, ids: changes.map(({ id }) => id) }];
     },
   });
@@ -93,10 +99,10 @@ async function offerSplit(ctx: Context, snapshot: Snapshot, wording: Wording, ch
   return { plan: commits && { source: "generated", commits }, labels };
 }
 
-async function readPlan(content: unknown, changes: Change[], wording: Wording): Promise<PlannedCommit[]> {
+async function readPlan(content: unknown, changes: Change[], writer: MessageWriter): Promise<PlannedCommit[]> {
   const commits = (await import("../../domain/split/plan.ts")).parsePlan(content, changes);
   for (const [index, commit] of commits.entries()) {
-    commit.message = await wording.accept(commit.message).catch((error: unknown) => {
+    commit.message = await writer.accept(commit.message).catch((error: unknown) => {
       throw error instanceof WrongAnswer
         ? new WrongAnswer(`Commit ${index + 1}: ${error.message}`, "COMMIT_MESSAGE_INVALID")
         : error;
@@ -105,8 +111,8 @@ async function readPlan(content: unknown, changes: Change[], wording: Wording): 
   return commits;
 }
 
-async function fallBack(ctx: Context, wording: Wording): Promise<string | undefined> {
-  const message = await wording.fallback();
+async function fallBack(ctx: Context, writer: MessageWriter): Promise<string | undefined> {
+  const message = await writer.fallback();
   if (message) ctx.warn("The agent gave no usable message, so one was made from the diff.");
   return message;
 }

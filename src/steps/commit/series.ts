@@ -1,41 +1,18 @@
 import { Failure } from "../../domain/failure.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { findTaggedCommit, moveHead } from "../../git/commit.ts";
-import type { Range } from "../../git/diff.ts";
 import type { LoggedCommit } from "../../git/log.ts";
 import { type Position, type Repository, readPosition } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
+import type { MadeCommit, Series } from "../journal/commit.ts";
+import { madeSlot } from "../journal/commit.ts";
 
-/** How far the commits of one snapshot have got. */
-export interface Series {
-  snapshotNumber: number;
-  /** The commit being attempted, and what it must sit on. */
-  step: number;
-  parent: string | null;
-  /** What should be staged, against the snapshot's base, once hooks have changed any of it. */
-  stagedRaw?: string;
-  isDone?: boolean;
-}
-
-export interface MadeCommit {
-  sha: string;
-  parent: string | null;
-  message: string;
-  files: string[];
-  /** Set when a hook made the commit differ from what was reviewed by more than white space. */
-  hookChange?: { range: Range; files: string[] };
-}
-
-export const seriesKey = ({ root }: Repository): string => `series:${root}`;
-export const madeKey = ({ root }: Repository): string => `made:${root}`;
-export const commitKey = ({ root }: Repository, series: Series): string =>
-  `commit:${root}#${series.snapshotNumber}.${series.step}`;
 export const commitTag = (ctx: Context, series: Series): string =>
   `commit (scha ${ctx.session.id}.${series.snapshotNumber}.${series.step})`;
 
 /** Every commit that this session has made in the repository. */
 export function commitsMade(ctx: Context, repo: Repository): MadeCommit[] {
-  return ctx.session.recall(madeKey(repo)) ?? [];
+  return ctx.session.recall(madeSlot(repo)) ?? [];
 }
 
 /** The commit of the series' current step, if it has landed. */

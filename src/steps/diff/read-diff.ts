@@ -10,7 +10,7 @@ import { generatedPaths } from "../../git/attributes.ts";
 import { type Range, streamDiffAsText } from "../../git/diff.ts";
 import { streamDiffInHalves } from "../../git/diff-halves.ts";
 import { indexOf } from "../../git/index-file.ts";
-import type { Repository } from "../../git/repository.ts";
+import type { AnyIndex } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 
 export interface Diff {
@@ -26,7 +26,7 @@ export interface Diff {
  */
 export async function readDiff(
   ctx: Context,
-  repo: Repository,
+  repo: AnyIndex,
   range: Range,
   raw: string | Promise<string>,
   trusted = range.from,
@@ -82,7 +82,7 @@ export async function readDiff(
 
 async function loadRules(
   ctx: Context,
-  repo: Repository,
+  repo: AnyIndex,
   raw: string,
   trusted: string,
   isIndexOnTrusted: boolean,

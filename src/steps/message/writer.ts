@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Config } from "../../config/settings.ts";
+import type { CommitterSettings } from "../../config/committer-file.ts";
 import { readSkillFile } from "../../config/skill-file.ts";
 import { fileInEachFolder } from "../../domain/diff/entries.ts";
 import { fileName, foldersAbove, unquotePath } from "../../domain/diff/paths.ts";
@@ -17,12 +17,13 @@ import { readCommits } from "../../git/log.ts";
 import type { Git } from "../../git/run.ts";
 import type { Turn } from "../../session/turns.ts";
 import type { Context } from "../context.ts";
+import { messageSkillSlot } from "../journal/message.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-
-export type MessageSettings = Config["commitMessage"];
+import type { MessageSettings } from "./settings.ts";
+import { messageSettings } from "./settings.ts";
 
 /** How the messages of one snapshot are asked for and checked. */
-export interface Wording {
+export interface MessageWriter {
   settings: MessageSettings;
   rules: MessageRules;
   guidance(): Promise<Guidance>;
@@ -34,22 +35,25 @@ export interface Wording {
   fallback(): Promise<string | undefined>;
 }
 
-interface WordingOptions {
+interface WriterOptions {
   /** What the user wants the messages to cover. */
   request?: string;
-  subjects?: () => Promise<string[]>;
+  /** Given by `commit`, whose defaults come from the committer file. */
+  committer?: CommitterSettings;
 }
 
 export const MESSAGE_LABEL = "(commit message)";
 const STYLE_SAMPLES = 15;
 
-export async function loadWording(
+export async function loadMessageWriter(
   ctx: Context,
   snapshot: Snapshot,
-  settings: MessageSettings,
-  { request, subjects = subjectReader(snapshot.repo, snapshot.head, settings) }: WordingOptions = {},
-): Promise<Wording> {
+  { request, committer }: WriterOptions = {},
+): Promise<MessageWriter> {
   const { repo } = snapshot;
+  const settings = messageSettings(ctx, committer);
+  const followsSubjects = settings.language === "auto" || settings.matchRepoStyle;
+  const subjects = once(async () => (followsSubjects ? recentSubjects(repo, snapshot.head) : []));
   const { skill, validation, language, matchRepoStyle } = settings;
   const rules: MessageRules = {
     ...validation,
@@ -59,7 +63,7 @@ export async function loadWording(
     ticket: validation.extractTicketIdFromBranch ? findTicket(snapshot.branch ?? "") : undefined,
     requiresTicket: validation.requireTicketIdInMessage,
   };
-  const { customSkill } = await ctx.session.read(`message-skill:${repo.root}`, () => ({
+  const { customSkill } = await ctx.session.read(messageSkillSlot(repo), () => ({
     customSkill: readSkillFile("commitMessage.skill.path", skill.path, repo.root),
   }));
 
@@ -104,14 +108,31 @@ export async function loadWording(
   };
 }
 
-export function messageTurn(key: string, wording: Wording, draft?: Draft): Turn<string> {
+export function messageTurn(key: string, writer: MessageWriter, draft?: Draft): Turn<string> {
   return {
     key,
     purpose: "commit-message",
     failureCode: "COMMIT_MESSAGE_INVALID",
-    prompt: async () => messagePrompt(...(await Promise.all([wording.guidance(), wording.material()])), draft),
-    parse: wording.accept,
+    prompt: async () => messagePrompt(...(await Promise.all([writer.guidance(), writer.material()])), draft),
+    parse: writer.accept,
   };
+}
+
+/** Asks for another message once for each refusal by the commit-msg hook, and returns the last. */
+export async function rewordAfterRefusals(
+  ctx: Context,
+  key: string,
+  writer: MessageWriter,
+  message: string,
+  refusals: string[],
+): Promise<string> {
+  let text = message;
+  for (const [index, output] of refusals.entries()) {
+    const turn = messageTurn(`${key}-${index}`, writer, { author: "agent", text });
+    const reason = `The commit-msg hook refused the message ${JSON.stringify(text)}, saying: ${JSON.stringify(output)}`;
+    text = await ctx.turns.ask({ ...turn, retry: { attempt: index + 2, reason } });
+  }
+  return text;
 }
 
 /** The user's own message, ready to commit. */
@@ -120,11 +141,6 @@ export function checkProvided(text: string, rules: MessageRules): string {
   const problem = messageProblem(message, rules);
   if (problem) throw new Failure("COMMIT_MESSAGE_INVALID", problem, "Run the command again with a corrected message.");
   return message;
-}
-
-/** Reads the subjects that a message follows, once, and only if the settings use them. */
-export function subjectReader(git: Git, head: string | null, settings: MessageSettings): () => Promise<string[]> {
-  return once(async () => (settings.language === "auto" || settings.matchRepoStyle ? recentSubjects(git, head) : []));
 }
 
 /** Newest first, masked and cut short. */

@@ -4,6 +4,7 @@ import type { Provider } from "../../forge/types.ts";
 import type { Destination } from "../../git/push.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
+import { EXPECTED_DESTINATION } from "../journal/pull-request.ts";
 import type { PushPlan } from "../push/push.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { type RepositoryReach, reachRepository, recordedRemotes } from "./reach.ts";
@@ -49,7 +50,7 @@ export async function prepareAfterPush(
     ctx.config.pullRequestCreation.skipBranches.includes(branch)
       ? undefined
       : reachRepository(ctx, await recordedRemotes(ctx, repo, plan));
-  const expected = await ctx.session.read("pull-request:destination", async () => {
+  const expected = await ctx.session.read(EXPECTED_DESTINATION, async () => {
     const { destination, skipReason } = await plan();
     return (!skipReason && destination) || null;
   });

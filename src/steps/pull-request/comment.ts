@@ -8,9 +8,9 @@ import type { Finding, Review } from "../../domain/review/answer.ts";
 import { passes } from "../../domain/review/findings.ts";
 import type { Forge } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
+import type { CommentAction } from "../journal/pull-request.ts";
+import { inlineCountSlot, inlineEffect, summaryActionSlot, summaryEffect } from "../journal/pull-request.ts";
 import type { Subject } from "./review.ts";
-
-export type CommentAction = "created" | "updated" | "skipped" | "failed";
 
 export interface CommentActions {
   inlineCommentAction: CommentAction;
@@ -28,7 +28,7 @@ export async function postComments(
   actions: CommentActions,
 ): Promise<void> {
   const settings = ctx.config.pullRequestReview;
-  const { key, pull, files, unread, secretFindings } = subject;
+  const { pull, files, unread, secretFindings } = subject;
   const isClean = passes(review, settings.threshold) && secretFindings.length === 0;
   const wanted =
     isClean && settings.skipCommentOnPass
@@ -37,7 +37,9 @@ export async function postComments(
   const { placed, misfits } = placeComments(wanted, files);
 
   actions.inlineCommentAction = "failed";
-  const inline = await ctx.session.read(`${key}inline`, () => postInline(ctx, forge, subject, placed));
+  const inline = await ctx.session.effect(inlineEffect(subject), {
+    act: () => postInline(ctx, forge, subject, placed),
+  });
   actions.inlineCommentAction = inline.action;
   const unplaced = [
     ...misfits,
@@ -54,15 +56,15 @@ export async function postComments(
     unread,
   });
   actions.summaryCommentAction = "failed";
-  actions.summaryCommentAction = await ctx.session.read(`${key}summary`, async () => {
-    const earlier = (await forge.myComments(pull)).findLast((comment) => comment.body.startsWith(SUMMARY_MARKER));
-    // An earlier summary is always brought up to date, or it would go on listing defects that have been fixed.
-    if (!earlier && isClean && settings.skipSummaryOnPass && unplaced.length === 0) return "skipped";
-    const action = await ctx.session.read<CommentAction>(`${key}summary-action`, () =>
-      earlier ? "updated" : "created",
-    );
-    await (earlier ? forge.editComment(pull, { id: earlier.id, body }) : forge.addComment(pull, body));
-    return action;
+  actions.summaryCommentAction = await ctx.session.effect(summaryEffect(subject), {
+    async act() {
+      const earlier = (await forge.myComments(pull)).findLast((comment) => comment.body.startsWith(SUMMARY_MARKER));
+      // An earlier summary is always brought up to date, or it would go on listing defects that have been fixed.
+      if (!earlier && isClean && settings.skipSummaryOnPass && unplaced.length === 0) return "skipped";
+      const action = await ctx.session.read(summaryActionSlot(subject), () => (earlier ? "updated" : "created"));
+      await (earlier ? forge.editComment(pull, { id: earlier.id, body }) : forge.addComment(pull, body));
+      return action;
+    },
   });
 }
 
@@ -75,7 +77,7 @@ async function postInline(
   const posted = placed.length > 0 ? await forge.myInlineComments(pull) : [];
   const fresh = placed.filter(({ marker }) => !posted.some(({ body }) => body.startsWith(marker)));
   // What this session set out to post, which a resume can no longer tell from an earlier review's comments.
-  const count = await ctx.session.read(`${key}inline-count`, () => fresh.length);
+  const count = await ctx.session.read(inlineCountSlot({ key }), () => fresh.length);
   const comments = fresh.map(({ comment }) => comment);
   const positions = comments.length > 0 ? await forge.addInlineComments(pull, comments) : [];
   const refused = fresh.filter((_, index) => positions.includes(index)).map(({ marker }) => marker);

@@ -5,7 +5,9 @@ import { passes } from "../../domain/review/findings.ts";
 import { listSome } from "../../domain/text.ts";
 import { isStatus } from "../../forge/error.ts";
 import type { Forge, PullRequest } from "../../forge/types.ts";
+import type { EffectSlot } from "../../session/slot.ts";
 import type { Context } from "../context.ts";
+import { verdictEffect } from "../journal/pull-request.ts";
 import { type CommentActions, postComments } from "./comment.ts";
 import { isSameChange } from "./fetch.ts";
 import { type Subject, voidReview } from "./review.ts";
@@ -39,7 +41,7 @@ export async function concludeReview(
   if (!forge) return;
 
   await readUnmoved(ctx, forge, subject);
-  if (ctx.flags.has("dry-run")) return;
+  if (ctx.isDryRun) return;
   await postComments(ctx, forge, subject, review, actions);
   if (!wouldAct || obstacle) return;
   if (autoApprove) actions.approved = await approve(ctx, forge, subject);
@@ -70,20 +72,20 @@ type Done = true | string;
 
 async function settle(
   ctx: Context,
-  key: string,
+  slot: EffectSlot<Done>,
   hasHappened: () => Promise<boolean>,
   act: () => Promise<Done>,
 ): Promise<boolean> {
-  const done = await ctx.session.effect<Done>(key, { probe: async () => (await hasHappened()) || undefined, act });
+  const done = await ctx.session.effect(slot, { probe: async () => (await hasHappened()) || undefined, act });
   if (done !== true) ctx.warn(done);
   return done === true;
 }
 
 function approve(ctx: Context, forge: Forge, subject: Subject): Promise<boolean> {
-  const { key, pull } = subject;
+  const { pull } = subject;
   return settle(
     ctx,
-    `${key}approve`,
+    verdictEffect(subject, "approve"),
     () => forge.hasApproved(pull),
     async () => {
       if (await forge.hasApproved(pull)) return true;
@@ -104,9 +106,9 @@ function approve(ctx: Context, forge: Forge, subject: Subject): Promise<boolean>
 }
 
 function merge(ctx: Context, forge: Forge, subject: Subject): Promise<boolean> {
-  const { key, pull } = subject;
+  const { pull } = subject;
   const isMerged = async (): Promise<boolean> => (await readUnmoved(ctx, forge, subject)).state === "merged";
-  return settle(ctx, `${key}merge`, isMerged, async () => {
+  return settle(ctx, verdictEffect(subject, "merge"), isMerged, async () => {
     const { state, draft } = await readUnmoved(ctx, forge, subject);
     if (state !== "open" || draft)
       return `${pull.url} is ${state === "open" ? "a draft" : state}, so it is not merged now.`;

@@ -16,7 +16,7 @@ import type { Source } from "./route.ts";
 import { readTemplate } from "./template.ts";
 
 /** The work that a pull request will hold: commits, and in `bridge` the snapshot that is about to join them. */
-export interface Work {
+export interface BranchWork {
   /** Empty when it is not known yet. */
   targetBranch: string;
   base: string | null;
@@ -31,7 +31,7 @@ const TEMPLATE_CHARS = 8000;
 export function offerContent(
   ctx: Context,
   source: Source,
-  work: Work,
+  work: BranchWork,
   given: Partial<Content> = {},
 ): Promise<Content | undefined> {
   return ctx.turns.offer({
@@ -67,7 +67,7 @@ async function masked(ctx: Context, text: string): Promise<string> {
   return (await scanText(text, "", ctx.secrets.known)).masked;
 }
 
-async function buildPrompt(ctx: Context, source: Source, work: Work, given: Partial<Content>): Promise<Prompt> {
+async function buildPrompt(ctx: Context, source: Source, work: BranchWork, given: Partial<Content>): Promise<Prompt> {
   const { repo } = source;
   const { language } = ctx.config.commitMessage;
   const { titlePrompt, descriptionPrompt } = ctx.config.pullRequestCreation;
@@ -96,7 +96,11 @@ async function templateMaterial(ctx: Context, { repo, reach }: Source): Promise<
 }
 
 /** The snapshot is kept apart from the earlier commits, so that a brief which reviews it does not show it twice. */
-async function workMaterials(ctx: Context, repo: Repository, { base, head, snapshot }: Work): Promise<Material[]> {
+async function workMaterials(
+  ctx: Context,
+  repo: Repository,
+  { base, head, snapshot }: BranchWork,
+): Promise<Material[]> {
   const hasCommits = base !== null && head !== null && base !== head;
   const { maxDiffChars } = ctx.config.pullRequestCreation;
   const staged = snapshot

@@ -8,17 +8,7 @@ import { type Secret, scanText, withoutAllowed } from "../../domain/secrets/gate
 import { ForgeError } from "../../forge/error.ts";
 import type { Forge, PullRequest, PullRequestDiff, PullRequestRef } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
-
-/** One head of a pull request, ready to show and safe to record: every secret is masked. */
-export interface Reading {
-  pull: PullRequest;
-  files: FileDiff[];
-  withheld: string[];
-  /** Changed content that no reviewer sees, and that the user has not excluded. It prevents approval. */
-  unread: string[];
-  /** One P0 for each secret that the pull request adds. */
-  secretFindings: Finding[];
-}
+import type { Reading } from "../journal/pull-request.ts";
 
 const UNLISTED = "(more files than the forge lists)";
 const ATTEMPTS = 3;

@@ -5,7 +5,8 @@ import { LIMITS } from "../../domain/limits.ts";
 import type { PullRequestRef } from "../../forge/types.ts";
 import { readUserText } from "../../system/files.ts";
 import type { Context } from "../context.ts";
-import { type Reading, toReading } from "./fetch.ts";
+import type { Reading } from "../journal/pull-request.ts";
+import { toReading } from "./fetch.ts";
 
 const text = (otherwise = ""): z.ZodMiniType<string> => z._default(z.string("must be a string"), otherwise);
 const DIFF = "must be the output of git diff";

@@ -1,12 +1,8 @@
 import { scanText } from "../../domain/secrets/gate.ts";
-import type { ListedPullRequest, Role } from "../../forge/types.ts";
+import type { Role } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
+import type { MyPullRequest } from "../journal/pull-request.ts";
 import { type Place, tolerate } from "./scope.ts";
-
-export interface MyPullRequest extends ListedPullRequest {
-  roles: Role[];
-  apiUrl: string;
-}
 
 /** My open pull requests in any of the roles, most recently updated first. */
 export async function listMyPullRequests(ctx: Context, places: Place[], roles: Role[]): Promise<MyPullRequest[]> {

@@ -2,7 +2,9 @@ import type { Content } from "../../domain/pull-request/content.ts";
 import { isStatus } from "../../forge/error.ts";
 import type { Attributes, Forge, Route } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
-import { findExisting, type Opened } from "./route.ts";
+import type { Opened } from "../journal/pull-request.ts";
+import { ATTRIBUTES_EFFECT, OPEN_EFFECT } from "../journal/pull-request.ts";
+import { findExisting } from "./route.ts";
 
 export interface Wording extends Content {
   typedByUser: boolean;
@@ -15,18 +17,17 @@ export async function openPullRequest(
   route: Route,
   word: () => Promise<Wording>,
 ): Promise<Opened> {
-  const key = "pull-request:open";
   const probe = async (): Promise<Opened | undefined> => {
     const found = await findExisting(ctx, forge, route);
     return found ? { ...found, status: "created" } : undefined;
   };
-  const known = (await ctx.session.recover(key, probe)) ?? (await findExisting(ctx, forge, route));
+  const known = (await ctx.session.recover(OPEN_EFFECT, probe)) ?? (await findExisting(ctx, forge, route));
   if (known) return known;
 
   const wording = await word();
   const { draft, removeSourceBranch } = ctx.config.pullRequestCreation;
   const request = { ...route, ...wording, draft, removeSourceBranch, attributes: wantedAttributes(ctx) };
-  return ctx.session.effect<Opened>(key, {
+  return ctx.session.effect(OPEN_EFFECT, {
     probe,
     async act() {
       ctx.progress(`Opening a pull request from ${route.sourceBranch} to ${route.targetBranch}`);
@@ -52,10 +53,12 @@ export async function applyAttributes(
 ): Promise<string[]> {
   const wanted = wantedAttributes(ctx);
   if (status !== "created" || Object.values(wanted).every(({ length }) => length === 0)) return [];
-  return ctx.session.read("pull-request:attributes", async () => {
-    const { held, refusals } = await forge.applyAttributes({ project: route.project, number }, wanted);
-    // The forges drop unknown names in silence, so what they hold is compared with what was asked.
-    return [...missingAttributes(wanted, held), ...refusals];
+  return ctx.session.effect(ATTRIBUTES_EFFECT, {
+    async act() {
+      const { held, refusals } = await forge.applyAttributes({ project: route.project, number }, wanted);
+      // The forges drop unknown names in silence, so what they hold is compared with what was asked.
+      return [...missingAttributes(wanted, held), ...refusals];
+    },
   });
 }
 

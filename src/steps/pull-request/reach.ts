@@ -6,6 +6,8 @@ import type { Forge, Site } from "../../forge/types.ts";
 import { remoteUrls } from "../../git/remote-url.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
+import type { Remotes } from "../journal/pull-request.ts";
+import { remotesSlot, tokenSourceSlot } from "../journal/pull-request.ts";
 import { type PushPlan, planPush } from "../push/push.ts";
 
 /** A forge with a token that may go to it. Nothing has been loaded or sent yet. */
@@ -13,13 +15,6 @@ export interface Reach {
   site: Site;
   project: string;
   connect(limits?: Partial<Limits>): Promise<Forge>;
-}
-
-/** A repository's remotes as a session records them, which is without their credentials. */
-export interface Remotes {
-  /** The addresses of the remote that the branch pushes to, best first. */
-  push: Location[];
-  upstream: Location[];
 }
 
 /** A repository's project and, if that is a fork, the one that the `upstream` remote names. */
@@ -37,8 +32,8 @@ export async function reach(ctx: Context, location?: Location, pushRemote?: Loca
   const settings = { ...pullRequest, remoteHost, authToken: ctx.token() };
   const { access, refusal } = await resolveAccess({ settings, env, location, pushRemote });
 
-  const key = `token-source:${location ? hostOf(location) : ""}`;
-  const earlier = session.recall<string>(key);
+  const key = tokenSourceSlot(location ? hostOf(location) : "");
+  const earlier = session.recall(key);
   if (refusal && earlier) {
     throw configError(`The token that this session began with (${earlier}) is gone.`, "Provide it again, and resume.");
   }
@@ -77,7 +72,7 @@ export function recordedRemotes(
   repo: Repository,
   plan: () => PushPlan | Promise<PushPlan> = () => planPush(ctx, repo, repo.branch),
 ): Promise<Remotes> {
-  return ctx.session.read(`remotes:${repo.root}`, async () => readRemotes(repo, await plan()));
+  return ctx.session.read(remotesSlot(repo), async () => readRemotes(repo, await plan()));
 }
 
 export async function reachRepository(ctx: Context, { push, upstream }: Remotes): Promise<RepositoryReach | Failure> {
@@ -108,5 +103,5 @@ async function projectOnSite(
 
 /** For commands that also work outside a repository. One that `--repo` names must exist. */
 export function optionalRepository(ctx: Context): Promise<Repository | undefined> {
-  return ctx.flags.has("repo") ? ctx.repository() : ctx.repository().catch(() => undefined);
+  return ctx.repoPaths.length > 0 ? ctx.repository() : ctx.repository().catch(() => undefined);
 }

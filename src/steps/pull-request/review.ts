@@ -4,8 +4,9 @@ import type { Review } from "../../domain/review/answer.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
 import { joinLines, listSome, shorten } from "../../domain/text.ts";
 import type { Context } from "../context.ts";
+import type { Reading } from "../journal/pull-request.ts";
+import { readingSlot, voidedSlot } from "../journal/pull-request.ts";
 import { loadReviewRules, offerReview } from "../review/review.ts";
-import type { Reading } from "./fetch.ts";
 
 const DESCRIPTION_CHARS = 4000;
 
@@ -26,12 +27,12 @@ export async function loadPullRequestRules(ctx: Context, root: string, isSamePro
 
 /** Reads the pull request once, and again after `voidReview`. */
 export async function loadSubject(ctx: Context, name: string, read: () => Promise<Reading>): Promise<Subject> {
-  const key = `${name}#${ctx.session.recall<number>(`${name}:voided`) ?? 0}:`;
-  return { ...(await ctx.session.read(`${key}reading`, read)), key, name };
+  const key = `${name}#${ctx.session.recall(voidedSlot(name)) ?? 0}:`;
+  return { ...(await ctx.session.read(readingSlot({ key }), read)), key, name };
 }
 
 export function voidReview(ctx: Context, { name }: Subject): void {
-  ctx.session.record(`${name}:voided`, (ctx.session.recall<number>(`${name}:voided`) ?? 0) + 1);
+  ctx.session.record(voidedSlot(name), (ctx.session.recall(voidedSlot(name)) ?? 0) + 1);
 }
 
 /** The review with the secret scan's findings first, or undefined while it has no answer. It does not pause. */

@@ -6,6 +6,8 @@ import type { Destination } from "../../git/push.ts";
 import { knownDefaultBranch } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
+import type { Opened, Outlook } from "../journal/pull-request.ts";
+import { OUTLOOK, routeSlot } from "../journal/pull-request.ts";
 import { type RepositoryReach, UPSTREAM } from "./reach.ts";
 
 /** A pushed branch, on a forge that can be reached. */
@@ -15,32 +17,13 @@ export interface Source {
   destination: Destination;
 }
 
-export interface Opened {
-  status: "created" | "existing";
-  title: string;
-  description: string;
-  url: string;
-  number: number;
-  targetBranch: string;
-}
-
-/** What is known before the text is asked for. */
-export interface Outlook {
-  targetBranch: string;
-  existing: Opened | null;
-  /** Where the branch left the target, if this clone knows the target. */
-  base: string | null;
-  /** Why the forge could not be asked. */
-  problem?: string;
-}
-
 /** A look that only improves the request must not keep the agent waiting. */
 const QUICK_LOOK = { timeMs: 5000, retryDelaysMs: [] };
 const USUAL_TRUNKS = ["main", "master"];
 
 /** Asks for both projects' current names, since a write to a renamed one is redirected. */
 export function findRoute(ctx: Context, forge: Forge, { reach, destination }: Source): Promise<Route> {
-  return ctx.session.read(`pull-request:route:${destination.branch}`, async () => {
+  return ctx.session.read(routeSlot(destination.branch), async () => {
     const [source, upstream] = await Promise.all([
       forge.project(reach.project),
       reach.upstreamProject ? forge.project(reach.upstreamProject) : undefined,
@@ -68,7 +51,7 @@ export async function findExisting(ctx: Context, forge: Forge, route: Route): Pr
 
 /** With `isOptional`, a forge that fails costs only what it would have told: the clone's own knowledge stands in. */
 export function lookAhead(ctx: Context, source: Source, head: string | null, isOptional: boolean): Promise<Outlook> {
-  return ctx.session.read("pull-request:outlook", async () => {
+  return ctx.session.read(OUTLOOK, async () => {
     const { repo, reach, destination } = source;
     const remote = reach.upstreamProject ? UPSTREAM : destination.remote;
     let { targetBranch } = ctx.config.pullRequestCreation;

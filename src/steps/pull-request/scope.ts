@@ -37,9 +37,10 @@ async function reachAll(ctx: Context, scope: Scope): Promise<RepositoryReach[]> 
   const { pullRequest, myPullRequest } = ctx.config;
   if (scope === "account") {
     const isNamed = pullRequest.apiBaseUrl || pullRequest.remoteHost || myPullRequest.remoteHost;
-    if (isNamed || !(ctx.flags.has("repo") || (await hasForgeRemote(ctx)))) return [orThrow<Reach>(await reach(ctx))];
+    if (isNamed || !(ctx.repoPaths.length > 0 || (await hasForgeRemote(ctx))))
+      return [orThrow<Reach>(await reach(ctx))];
   }
-  const paths = ctx.flags.has("repo") ? ctx.flags.list("repo") : [ctx.cwd];
+  const paths = ctx.repoPaths.length > 0 ? ctx.repoPaths : [ctx.cwd];
   return tolerate(ctx, paths, String, async (path) =>
     orThrow(await reachRepository(ctx, await recordedRemotes(ctx, await ctx.repository(path)))),
   );

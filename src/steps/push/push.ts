@@ -3,6 +3,7 @@ import { askRemote, type Destination, isAncestor, push, trackDestination } from 
 import { knownDefaultBranch, type RemoteSettings, readRemoteSettings } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
+import { outgoingScanSlot, pushEffect } from "../journal/push.ts";
 import { markPushed } from "../undo/undo-point.ts";
 import { gateCommits } from "./outgoing-secrets.ts";
 
@@ -65,9 +66,9 @@ export async function gateOutgoing(ctx: Context, repo: Repository, plan: PushPla
   if (!tip || !plan.destination || plan.skipReason) return;
   const { remote } = plan.destination;
   const published = plan.settings.names.includes(remote) ? `--remotes=${remote}` : "--remotes";
-  await ctx.session.read(`outgoing:${repo.root}:${remote}:${tip}`, async () => {
+  await ctx.session.read(outgoingScanSlot(repo, remote, tip), async () => {
     await gateCommits(ctx, repo, [tip, "--not", published]);
-    return true;
+    return true as const;
   });
 }
 
@@ -84,8 +85,7 @@ export async function pushCommit(
   repo: Repository,
   { branch, sha, gate }: PushRequest,
 ): Promise<Destination | null> {
-  const key = `push:${repo.root}:${sha}`;
-  const pushed = ctx.session.recall<Destination>(key);
+  const pushed = ctx.session.recall(pushEffect(repo, sha));
   if (pushed) return pushed;
 
   const { pushTimeoutMs } = ctx.config.git;
@@ -108,7 +108,7 @@ export async function pushCommit(
   }
 
   await gate(plan);
-  await ctx.session.effect(key, {
+  await ctx.session.effect(pushEffect(repo, sha), {
     async probe() {
       const { tip } = await askRemote(repo, destination, pushTimeoutMs);
       return tip && (await isAncestor(repo, sha, tip)) ? destination : undefined;

@@ -7,6 +7,7 @@ import type { Repository } from "../../git/repository.ts";
 import { historyPath, prepareFolderFor } from "../../history/locations.ts";
 import { savePassRecord } from "../../history/save.ts";
 import type { Context } from "../context.ts";
+import { FIRST_PASS, PASS_RECORD, passWriteEffect } from "../journal/report.ts";
 
 /** How far a run has come since its review passed. */
 export interface PassedRun {
@@ -16,7 +17,6 @@ export interface PassedRun {
   pullRequestUrl: string | null;
 }
 
-const SAVED_KEY = "pass-record";
 const MAX_FINDING_CHARS = 300;
 
 /**
@@ -30,13 +30,22 @@ export async function recordPass(
 ): Promise<{ eventType: PassStage | null; filePath: string }> {
   const { writeStage, outputDirPath, maxEntries } = ctx.config.passHistory;
   const filePath = historyPath(repo.root, outputDirPath);
-  let saved = ctx.session.recall<PassRecord>(SAVED_KEY);
+  let saved = ctx.session.recall(PASS_RECORD);
   try {
     const record = run && (await toRecord(ctx, repo, run));
-    if (record && hasReached(record.eventType, writeStage) && (!saved || isNews(record, saved))) {
-      prepareFolderFor(repo.root, filePath);
-      await savePassRecord(filePath, record, maxEntries);
-      saved = ctx.session.record(SAVED_KEY, record);
+    // A resume passes through the earlier stages again, and those must not replace a later one.
+    if (record && hasReached(record.eventType, saved?.eventType ?? writeStage) && !ctx.session.paused) {
+      await ctx.session.effect(
+        passWriteEffect(`${record.eventType} ${record.commits.length} ${record.pullRequestUrl}`),
+        {
+          async act() {
+            prepareFolderFor(repo.root, filePath);
+            await savePassRecord(filePath, record, maxEntries);
+            saved = ctx.session.record(PASS_RECORD, record);
+            return true as const;
+          },
+        },
+      );
     }
   } catch (error) {
     const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
@@ -50,7 +59,7 @@ export async function recordPass(
 async function toRecord(ctx: Context, repo: Repository, run: PassedRun): Promise<PassRecord> {
   const { review, commits, didPush, pullRequestUrl } = run;
   const now = new Date().toISOString();
-  const first = await ctx.session.read("first-pass", () => ({ at: now, branch: repo.branch }));
+  const first = await ctx.session.read(FIRST_PASS, () => ({ at: now, branch: repo.branch }));
   return {
     version: PASS_RECORD_VERSION,
     runId: ctx.session.id,
@@ -68,10 +77,4 @@ async function toRecord(ctx: Context, repo: Repository, run: PassedRun): Promise
     commits: commits.map(({ sha, message }) => ({ sha, subject: firstLine(message) })),
     pullRequestUrl: pullRequestUrl ?? undefined,
   };
-}
-
-/** A resume passes through the earlier stages again, and those are no news. */
-function isNews(record: PassRecord, saved: PassRecord): boolean {
-  const isSame = JSON.stringify({ ...record, updatedAt: saved.updatedAt }) === JSON.stringify(saved);
-  return !isSame && hasReached(record.eventType, saved.eventType);
 }

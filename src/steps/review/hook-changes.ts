@@ -4,9 +4,9 @@ import type { ReviewRules } from "../../domain/review/prompt.ts";
 import { once } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import type { Repository } from "../../git/repository.ts";
-import type { MadeCommit } from "../commit/series.ts";
 import type { Context } from "../context.ts";
 import { readDiff } from "../diff/read-diff.ts";
+import type { MadeCommit } from "../journal/commit.ts";
 import { offerReview } from "./review.ts";
 
 /** Reviews what hooks added to the commits, pausing if need be. Undefined if they added nothing. */

@@ -13,8 +13,10 @@ import { type ReviewRules, reviewPrompt } from "../../domain/review/prompt.ts";
 import { checklistFor } from "../../domain/review/skills.ts";
 import { listSome, once } from "../../domain/text.ts";
 import type { Context } from "../context.ts";
+import { partsSlot, reviewRulesSlot } from "../journal/review.ts";
 
-export interface ReviewRequest extends ShowOptions {
+/** What a review is of: a snapshot, commits, the edits of a hook or a pull request. */
+export interface ReviewTarget extends ShowOptions {
   key: string;
   /** `code-review` by default. */
   purpose?: string;
@@ -39,7 +41,7 @@ export interface ReviewProgress {
 /** The review settings, with the user's skill file read. Recorded, so that a resume asks by the same rules. */
 export function loadReviewRules(ctx: Context, root: string): Promise<ReviewRules> {
   const { threshold, language, skill } = ctx.config.review;
-  return ctx.session.read(`review-rules:${root}`, () => ({
+  return ctx.session.read(reviewRulesSlot({ root }), () => ({
     threshold,
     language,
     skill: skill.id,
@@ -50,11 +52,11 @@ export function loadReviewRules(ctx: Context, root: string): Promise<ReviewRules
 }
 
 /** Offers one turn for each part of the diff. It does not pause. */
-export async function offerReview(ctx: Context, request: ReviewRequest): Promise<ReviewProgress> {
+export async function offerReview(ctx: Context, request: ReviewTarget): Promise<ReviewProgress> {
   const { key, rules, material, context } = request;
   const { maxDiffChars, maxParts } = ctx.config.review;
   const parts = once(async () => packParts(showFiles(await request.files(), request), maxDiffChars));
-  const pathsByPart = await ctx.session.read(`${key}:parts`, async () => {
+  const pathsByPart = await ctx.session.read(partsSlot(request), async () => {
     const unshown = (await request.files()).filter(({ summarizedAs }) => summarizedAs === SUMMARY.tooLarge);
     if (unshown.length > 0)
       throw tooLarge(`Too large to review: ${listSome(unshown.map(({ path }) => showPath(path)))}.`, "");
@@ -96,7 +98,7 @@ export async function offerReview(ctx: Context, request: ReviewRequest): Promise
   };
 }
 
-async function readReview(content: unknown, request: ReviewRequest): Promise<Review> {
+async function readReview(content: unknown, request: ReviewTarget): Promise<Review> {
   const review = await (await import("../../domain/review/answer.ts")).parseReview(content);
   const files = review.details.some(({ quote }) => quote) ? await request.files() : [];
   return { ...review, details: review.details.map((finding) => placeFinding(finding, files)) };

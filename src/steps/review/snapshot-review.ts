@@ -1,25 +1,19 @@
 import { isAbsent, parseEntries, statesOf } from "../../domain/diff/entries.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
-import type { Finding, Review } from "../../domain/review/answer.ts";
+import type { Review } from "../../domain/review/answer.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
 import { once } from "../../domain/text.ts";
 import { indexOf, withScratchObjects } from "../../git/index-file.ts";
 import { tryGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
 import { readDiff } from "../diff/read-diff.ts";
+import type { Coverage } from "../journal/review.ts";
+import { coverageSlot, earlierReviewSlot, isFixSlot } from "../journal/review.ts";
+import { snapshotKey } from "../journal/snapshot.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { recallSnapshot, workOf } from "../snapshot/work.ts";
 import { offerReview } from "./review.ts";
-
-/** What a decided review covered. */
-interface Coverage {
-  snapshotNumber: number;
-  unreadPaths: string[];
-  findings: Finding[];
-}
-
-const coverageKey = ({ repo }: Snapshot, number: number): string => `${repo.root}#${number}:covered`;
 
 /** Offers the snapshot's review: all of it or, after a block, what has changed since. `labels` are a plan's change ids. */
 export async function offerSnapshotReview(
@@ -29,11 +23,11 @@ export async function offerSnapshotReview(
   labels?: Map<string, string[]>,
 ): Promise<Review | undefined> {
   const { key, repo } = snapshot;
-  const blocked = ctx.session.recall<Coverage>(coverageKey(snapshot, workOf(ctx, repo).blocked ?? 0));
+  const blocked = ctx.session.recall(coverageSlot({ key: snapshotKey(repo, workOf(ctx, repo).blocked ?? 0) }));
   const fixSince = once((): Promise<FileDiff[] | undefined> => changesSince(ctx, snapshot, earlier as Coverage));
-  const earlier = await ctx.session.read(`${key}:earlier`, () => blocked ?? null);
+  const earlier = await ctx.session.read(earlierReviewSlot(snapshot), () => blocked ?? null);
   const isFix =
-    earlier !== null && (await ctx.session.read(`${key}:is-fix`, async () => (await fixSince()) !== undefined));
+    earlier !== null && (await ctx.session.read(isFixSlot(snapshot), async () => (await fixSince()) !== undefined));
 
   const { review, unreadPaths, isFirstPartRead } = await offerReview(ctx, {
     key: `${key}:review`,
@@ -48,7 +42,7 @@ export async function offerSnapshotReview(
   });
   if (review) {
     const findings = [...(isFirstPartRead ? [] : (earlier?.findings ?? [])), ...review.details];
-    await ctx.session.read<Coverage>(coverageKey(snapshot, snapshot.number), () => ({
+    await ctx.session.read(coverageSlot(snapshot), () => ({
       snapshotNumber: snapshot.number,
       unreadPaths,
       findings,

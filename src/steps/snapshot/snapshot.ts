@@ -5,38 +5,32 @@ import { Failure } from "../../domain/failure.ts";
 import { globMatcher } from "../../domain/globs.ts";
 import { assertNoSecrets } from "../../domain/secrets/gate.ts";
 import { listSome, once } from "../../domain/text.ts";
-import { indexChecksum, indexOf, updateRealIndex, withIndexCopy } from "../../git/index-file.ts";
+import { indexChecksum, indexOf, updateUserIndex, withIndexCopy } from "../../git/index-file.ts";
+import type { PrivateIndex } from "../../git/repository.ts";
 import { type Repository, readOperation } from "../../git/repository.ts";
 import { isWriteDenied, runGit } from "../../git/run.ts";
 import type { LeftOut } from "../../git/stage.ts";
-import {
-  assertUnmoved,
-  commitKey,
-  commitsMade,
-  findOwnCommit,
-  moved,
-  type Series,
-  seriesKey,
-} from "../commit/series.ts";
+import { assertUnmoved, commitsMade, findOwnCommit, moved } from "../commit/series.ts";
 import type { Context } from "../context.ts";
 import { type Diff, readDiff } from "../diff/read-diff.ts";
-import { type AutoStaged, inspect, type PathTest, readStaged, type Staged, stagePrivately } from "./staging.ts";
-import { recallSnapshot, type SnapshotRecord, snapshotKey, type Work, workKey, workOf } from "./work.ts";
+import { commitEffect, seriesSlot } from "../journal/commit.ts";
+import type { Scan, SnapshotRecord, Work } from "../journal/snapshot.ts";
+import { scanSlot, snapshotKey, snapshotSlot, workSlot } from "../journal/snapshot.ts";
+import { type AutoStaged, listStaged, type PathTest, readStaged, type Staged, stagePrivately } from "./staging.ts";
+import { recallSnapshot, workOf } from "./work.ts";
 
 /** A branch, its parent commit and the staged content: the one thing that an answer is about. */
-export interface Snapshot extends SnapshotRecord {
+export interface Snapshot extends SnapshotRecord, Scan {
   repo: Repository;
   /** Starts the key of every step and turn about this snapshot. */
   key: string;
   /** The parent, or the empty tree before the first commit. */
   base: string;
   entries(): Entry[];
-  fileCount: number;
-  summarizedFiles: string[];
   /** The diff as it may be shown. Read at most once in a run, and not at all by most resumes. */
   files(): Promise<FileDiff[]>;
   /** A private index that holds exactly this snapshot. */
-  index(): Promise<Repository>;
+  index(): Promise<PrivateIndex>;
   /** Puts what was auto-staged into the user's index. Call it once nothing can refuse the run any more. */
   keepStaged(): Promise<void>;
 }
@@ -55,7 +49,9 @@ export interface SnapshotOptions {
 export async function takeSnapshot(ctx: Context, repo: Repository, options: SnapshotOptions): Promise<Snapshot> {
   const isExcluded = options.exclude?.length ? await globMatcher(options.exclude) : undefined;
   const underway = await snapshotUnderway(ctx, repo, isExcluded);
-  const snapshot = underway ? await describe(ctx, repo, underway) : await observe(ctx, repo, options, isExcluded);
+  const snapshot = underway
+    ? await openSnapshot(ctx, repo, underway)
+    : await currentSnapshot(ctx, repo, options, isExcluded);
   const { leftOut } = workOf(ctx, repo);
   if (leftOut.length > 0) ctx.warn(describeLeftOut(leftOut));
   return snapshot;
@@ -66,10 +62,10 @@ async function snapshotUnderway(
   repo: Repository,
   isExcluded: PathTest,
 ): Promise<SnapshotRecord | undefined> {
-  const series = ctx.session.recall<Series>(seriesKey(repo));
+  const series = ctx.session.recall(seriesSlot(repo));
   if (!series) return undefined;
   const record = recallSnapshot(ctx, repo, series.snapshotNumber);
-  if (series.isDone || (await ctx.session.recover(commitKey(repo, series), () => findOwnCommit(ctx, repo, series))))
+  if (series.isDone || (await ctx.session.recover(commitEffect(repo, series), () => findOwnCommit(ctx, repo, series))))
     return record;
   if (series.step === 0) return undefined;
   // Some commits landed and one did not. If the user has staged a fix since, what is left is a new snapshot.
@@ -77,7 +73,7 @@ async function snapshotUnderway(
   return raw === (series.stagedRaw ?? record.raw) ? record : undefined;
 }
 
-async function observe(
+async function currentSnapshot(
   ctx: Context,
   repo: Repository,
   options: SnapshotOptions,
@@ -85,11 +81,11 @@ async function observe(
 ): Promise<Snapshot> {
   const operation = readOperation(repo);
   const mergeHeads = operation?.mergeHeads ?? "";
-  const known = ctx.session.recall<Work>(workKey(repo));
+  const known = ctx.session.recall(workSlot(repo));
   if (known) assertUnmoved({ branch: known.branch, head: commitsMade(ctx, repo).at(-1)?.sha ?? known.head }, repo);
   if (known && known.mergeHeads !== mergeHeads) throw moved("A merge was started or ended.");
   if (options.isPinned && known?.isKept && known.blocked !== known.latest)
-    return describe(ctx, repo, recallSnapshot(ctx, repo, known.latest));
+    return openSnapshot(ctx, repo, recallSnapshot(ctx, repo, known.latest));
 
   const base = repo.head ?? repo.emptyTree;
   const { real, checksum, earlyDiff } = await readIndex(ctx, repo, known, isExcluded, options.stage !== "always");
@@ -103,8 +99,8 @@ async function observe(
   const seen = Array.from({ length: known?.count ?? 0 }, (_, index) => recallSnapshot(ctx, repo, index + 1));
   const number = seen.find(({ raw, head }) => raw === staged.raw && head === repo.head)?.number ?? seen.length + 1;
   const record = { number, branch: repo.branch, head: repo.head, raw: staged.raw, operation };
-  if (number > seen.length) ctx.session.record(snapshotKey(repo, number), record);
-  const snapshot = await describe(ctx, repo, record, staged.index, auto ? undefined : earlyDiff);
+  if (number > seen.length) ctx.session.record(snapshotSlot(repo, number), record);
+  const snapshot = await openSnapshot(ctx, repo, record, staged.index, auto ? undefined : earlyDiff);
 
   if (known && number !== known.latest && known.blocked !== known.latest) {
     ctx.warn("The staged content changed, so the earlier answers are void.");
@@ -118,7 +114,7 @@ async function observe(
     latest: number,
     count: Math.max(number, seen.length),
   };
-  if (auto || number !== known?.latest) ctx.session.record(workKey(repo), work);
+  if (auto || number !== known?.latest) ctx.session.record(workSlot(repo), work);
   return { ...snapshot, keepStaged: async () => auto && keep(ctx, repo, real, auto) };
 }
 
@@ -137,7 +133,7 @@ async function readIndex(
     const { head, raw } = recallSnapshot(ctx, repo, known.latest);
     if (head === repo.head) return { real: { index, raw, rawWithExcluded: raw }, checksum };
   }
-  const listed = inspect(index, base, isExcluded);
+  const listed = listStaged(index, base, isExcluded);
   if (known || isExcluded || !mayBeFinal) return { real: await listed, checksum };
   // The patch takes longest, so it starts before we know that it will be needed.
   const raw = listed.then((staged) => staged.raw);
@@ -149,19 +145,19 @@ async function readIndex(
 async function keep(ctx: Context, repo: Repository, real: Staged, auto: AutoStaged): Promise<void> {
   if (!auto.isStored) return;
   try {
-    await updateRealIndex(repo, updatesToReach(parseEntries(real.raw), statesOf(parseEntries(auto.raw), "after")));
-    ctx.session.record(workKey(repo), { ...workOf(ctx, repo), isKept: true });
+    await updateUserIndex(repo, updatesToReach(parseEntries(real.raw), statesOf(parseEntries(auto.raw), "after")));
+    ctx.session.record(workSlot(repo), { ...workOf(ctx, repo), isKept: true });
   } catch (error) {
     // A review needs no index of the user's. The next run stages again.
     if (!(error instanceof Failure && isWriteDenied(error.message))) throw error;
   }
 }
 
-async function describe(
+async function openSnapshot(
   ctx: Context,
   repo: Repository,
   record: SnapshotRecord,
-  knownIndex?: Repository,
+  knownIndex?: PrivateIndex,
   startedDiff?: Promise<Diff>,
 ): Promise<Snapshot> {
   const key = snapshotKey(repo, record.number);
@@ -169,7 +165,7 @@ async function describe(
   const entries = once(() => parseEntries(record.raw));
   const index = once(async () => knownIndex ?? indexOf(repo, base, statesOf(entries(), "after")));
   const diff = once(async () => startedDiff ?? readDiff(ctx, await index(), { from: base }, record.raw));
-  const scanned = await ctx.session.read(`${key}:scanned`, async () => {
+  const scanned = await ctx.session.read(scanSlot({ key }), async () => {
     const { files, secrets } = await diff();
     await assertNoSecrets(
       secrets,

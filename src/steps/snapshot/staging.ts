@@ -4,7 +4,7 @@ import { Failure } from "../../domain/failure.ts";
 import { listSome } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { updateIndex, withIndexCopy, withScratchObjects } from "../../git/index-file.ts";
-import type { Repository } from "../../git/repository.ts";
+import type { PrivateIndex, Repository } from "../../git/repository.ts";
 import { isWriteDenied } from "../../git/run.ts";
 import { type LeftOut, stageEverything } from "../../git/stage.ts";
 
@@ -13,7 +13,7 @@ export type PathTest = ((path: string) => boolean) | undefined;
 
 /** A private index, and how it differs from its base. */
 export interface Staged {
-  index: Repository;
+  index: PrivateIndex;
   raw: string;
   /** Also the excluded paths, which `index` no longer holds. */
   rawWithExcluded: string;
@@ -21,11 +21,11 @@ export interface Staged {
 
 /** What is staged now, read from a copy so that it cannot change under us. */
 export function readStaged(repo: Repository, base: string, isExcluded: PathTest): Promise<Staged> {
-  return inspect(withIndexCopy(repo), base, isExcluded);
+  return listStaged(withIndexCopy(repo), base, isExcluded);
 }
 
 /** Takes the excluded paths out of a private index, and lists what is left. */
-export async function inspect(index: Repository, base: string, isExcluded: PathTest): Promise<Staged> {
+export async function listStaged(index: PrivateIndex, base: string, isExcluded: PathTest): Promise<Staged> {
   const raw = await readRawDiff(index, { from: base });
   const conflicted = unmergedPathsIn(raw).map((gitPath) => showPath(unquotePath(gitPath)));
   if (conflicted.length > 0) {
@@ -38,7 +38,7 @@ export async function inspect(index: Repository, base: string, isExcluded: PathT
   const excluded = isExcluded ? parseEntries(raw).filter(({ gitPath }) => isExcluded(unquotePath(gitPath))) : [];
   if (excluded.length === 0) return { index, raw, rawWithExcluded: raw };
   await updateIndex(index, statesOf(excluded, "before"));
-  return { ...(await inspect(index, base, undefined)), rawWithExcluded: raw };
+  return { ...(await listStaged(index, base, undefined)), rawWithExcluded: raw };
 }
 
 export interface AutoStaged extends Staged {
@@ -57,7 +57,7 @@ export async function stagePrivately(
   const index = withIndexCopy(mayStore ? repo : withScratchObjects(repo));
   try {
     const leftOut = await stageEverything(index, isExcluded);
-    return { ...(await inspect(index, base, isExcluded)), leftOut, isStored: mayStore };
+    return { ...(await listStaged(index, base, isExcluded)), leftOut, isStored: mayStore };
   } catch (error) {
     if (!mayStore || !(error instanceof Failure) || !isWriteDenied(error.message)) throw error;
     return stagePrivately(repo, base, isExcluded, false);

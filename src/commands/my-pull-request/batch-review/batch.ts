@@ -6,10 +6,12 @@ import type { ReviewRules } from "../../../domain/review/prompt.ts";
 import { maskSecrets } from "../../../domain/secrets/gate.ts";
 import { ForgeError } from "../../../forge/error.ts";
 import type { Forge } from "../../../forge/types.ts";
+import type { Slot } from "../../../session/slot.ts";
+import { slot } from "../../../session/slot.ts";
 import type { Context } from "../../../steps/context.ts";
+import type { MyPullRequest } from "../../../steps/journal/pull-request.ts";
 import { concludeReview } from "../../../steps/pull-request/conclude.ts";
 import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
-import type { MyPullRequest } from "../../../steps/pull-request/list.ts";
 import { loadSubject, offerSubjectReview, type Subject } from "../../../steps/pull-request/review.ts";
 import type { Place } from "../../../steps/pull-request/scope.ts";
 import { oneLine } from "../../pull-request/one-line.ts";
@@ -40,7 +42,7 @@ interface Item {
 /** Concludes every review that has its answer, and offers the next ones. It does not pause. */
 export async function advance(ctx: Context, batch: Batch): Promise<void> {
   for (const { url } of batch.pulls) {
-    const finished = ctx.session.recall<Outcome>(outcomeKey(ctx, url));
+    const finished = ctx.session.recall(outcomeSlot(ctx, url));
     if (finished) batch.outcomes.set(url, finished);
   }
   const queue = batch.pulls.filter(({ url }) => !batch.outcomes.has(url)).map((pull) => toItem(batch, pull));
@@ -66,8 +68,8 @@ export async function advance(ctx: Context, batch: Batch): Promise<void> {
 }
 
 /** A dry run that is added on a resume must not count as the real thing. */
-function outcomeKey(ctx: Context, url: string): string {
-  return `${url}:${ctx.flags.has("dry-run") ? "dry-outcome" : "outcome"}`;
+function outcomeSlot(ctx: Context, url: string): Slot<Outcome> {
+  return slot(`${url}:${ctx.isDryRun ? "dry-outcome" : "outcome"}`);
 }
 
 function toItem({ places, rules }: Batch, pull: MyPullRequest): Item {
@@ -123,7 +125,7 @@ async function conclude(ctx: Context, batch: Batch, { forge, subject, review, ou
 }
 
 function finish(ctx: Context, batch: Batch, outcome: Outcome): void {
-  report(ctx, batch, ctx.session.record(outcomeKey(ctx, outcome.url), outcome));
+  report(ctx, batch, ctx.session.record(outcomeSlot(ctx, outcome.url), outcome));
 }
 
 function report(ctx: Context, { outcomes, pulls }: Batch, outcome: Outcome): void {

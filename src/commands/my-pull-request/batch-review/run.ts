@@ -1,39 +1,42 @@
 import { describeFinding } from "../../../domain/review/prompt.ts";
 import { joinLines, plural } from "../../../domain/text.ts";
 import type { Command, Completion } from "../../../engine/command.ts";
+import { MY_PULL_REQUESTS } from "../../../steps/journal/pull-request.ts";
 import { listMyPullRequests } from "../../../steps/pull-request/list.ts";
 import { optionalRepository } from "../../../steps/pull-request/reach.ts";
 import { loadPullRequestRules } from "../../../steps/pull-request/review.ts";
 import { findPlaces } from "../../../steps/pull-request/scope.ts";
 import { oneLine } from "../../pull-request/one-line.ts";
 import { describeActions } from "../../pull-request/verdict.ts";
+import type { batchReview } from "../definition.ts";
 import { advance, type Batch } from "./batch.ts";
 import type { BatchFields, Outcome } from "./schema.ts";
 
 const STATUSES = ["passed", "not_passed", "error", "skipped"] as const;
 
-export const command: Command<BatchFields> = {
+export const command: Command<typeof batchReview, BatchFields> = {
   blank: () => ({ totalListed: 0, outcomes: [], cancelledRemaining: false, dryRun: false }),
-  async run(ctx, result) {
+  async run(ctx, _flags, report) {
     const { listScope, batchReviewKinds } = ctx.config.myPullRequest;
-    result.dryRun = ctx.flags.has("dry-run");
+    report({ dryRun: ctx.isDryRun });
     // The repository matters only as the start of a relative skill path.
     const repo = ctx.config.review.skill.path ? await optionalRepository(ctx) : undefined;
     const rules = await loadPullRequestRules(ctx, repo?.root ?? ctx.cwd, false);
     const places = await findPlaces(ctx, listScope);
-    const pulls = await ctx.session.read("pull-requests", () => listMyPullRequests(ctx, places, batchReviewKinds));
-    result.totalListed = pulls.length;
+    const pulls = await ctx.session.read(MY_PULL_REQUESTS, () => listMyPullRequests(ctx, places, batchReviewKinds));
+    report({ totalListed: pulls.length });
 
     const batch: Batch = { pulls, places, rules, outcomes: new Map() };
+    const outcomes = (): Outcome[] => pulls.flatMap(({ url }) => batch.outcomes.get(url) ?? []);
     try {
       await advance(ctx, batch);
     } finally {
-      result.outcomes = pulls.flatMap(({ url }) => batch.outcomes.get(url) ?? []);
+      report({ outcomes: outcomes() });
     }
-    result.cancelledRemaining = batch.stoppedBy !== undefined;
+    report({ cancelledRemaining: batch.stoppedBy !== undefined });
     if (batch.stoppedBy) throw batch.stoppedBy;
     ctx.turns.pauseIfWaiting();
-    return summarize(result.outcomes);
+    return summarize(outcomes());
   },
   text: ({ error, summary, outcomes }) => joinLines(!error && summary, ...outcomes.map(describeOutcome)),
   stateFile: {

@@ -4,19 +4,21 @@ import type { Command } from "../../../engine/command.ts";
 import { listMyPullRequests } from "../../../steps/pull-request/list.ts";
 import { findPlaces } from "../../../steps/pull-request/scope.ts";
 import { oneLine } from "../../pull-request/one-line.ts";
+import type { listPullRequests } from "../definition.ts";
 import type { ListFields } from "./schema.ts";
 
-export const command: Command<ListFields> = {
+export const command: Command<typeof listPullRequests, ListFields> = {
   blank: () => ({ scope: null, kinds: [], items: [] }),
-  async run(ctx, result) {
+  async run(ctx, _flags, report) {
     const { listScope: scope, listKinds: kinds } = ctx.config.myPullRequest;
-    Object.assign(result, { scope, kinds });
+    report({ scope, kinds });
     const pulls = await listMyPullRequests(ctx, await findPlaces(ctx, scope), kinds);
-    result.items = pulls.map(({ project, apiUrl: _apiUrl, ...pull }) => ({
+    const items = pulls.map(({ project, apiUrl: _apiUrl, ...pull }) => ({
       ...pull,
       repoName: fileName(project),
       projectPath: project,
     }));
+    report({ items });
     return { status: "ok", summary: `${plural(pulls.length, "open pull request")}.` };
   },
   text: ({ error, summary, items }) => joinLines(!error && summary, ...items.map(describeItem)),

@@ -1,19 +1,22 @@
 import { configError, Failure } from "../../../domain/failure.ts";
 import { type Content, titleProblem } from "../../../domain/pull-request/content.ts";
 import { joinLines } from "../../../domain/text.ts";
-import type { Command, Completion } from "../../../engine/command.ts";
+import type { Command, Completion, FlagsOf } from "../../../engine/command.ts";
 import { isAncestor } from "../../../git/push.ts";
 import { assertUnmoved } from "../../../steps/commit/series.ts";
-import type { Context } from "../../../steps/context.ts";
+import type { Context, Report } from "../../../steps/context.ts";
+import type { Outlook } from "../../../steps/journal/pull-request.ts";
+import { IS_UNPUSHED, POSITION } from "../../../steps/journal/pull-request.ts";
 import { gateContent, offerContent, soleSubject } from "../../../steps/pull-request/content.ts";
 import { applyAttributes, openPullRequest, type Wording } from "../../../steps/pull-request/open.ts";
 import { orThrow, reachRepository, recordedRemotes } from "../../../steps/pull-request/reach.ts";
-import { findRoute, isOwnTarget, lookAhead, type Outlook, type Source } from "../../../steps/pull-request/route.ts";
+import { findRoute, isOwnTarget, lookAhead, type Source } from "../../../steps/pull-request/route.ts";
 import { gateOutgoing, planPush, pushCommit } from "../../../steps/push/push.ts";
 import { oneLine } from "../one-line.ts";
+import type { createPullRequest } from "./definition.ts";
 import type { CreateFields } from "./schema.ts";
 
-export const command: Command<CreateFields> = {
+export const command: Command<typeof createPullRequest, CreateFields> = {
   blank: () => ({
     repositoryPath: null,
     platform: null,
@@ -36,13 +39,17 @@ export const command: Command<CreateFields> = {
     ),
 };
 
-async function create(ctx: Context, result: CreateFields): Promise<Completion> {
-  result.dryRun = ctx.flags.has("dry-run");
-  const given = await givenContent(ctx);
+async function create(
+  ctx: Context,
+  flags: FlagsOf<typeof createPullRequest>,
+  report: Report<CreateFields>,
+): Promise<Completion> {
+  report({ dryRun: ctx.isDryRun });
+  const given = await givenContent(ctx, flags);
   const repo = await ctx.repository();
   const { branch, head } = repo;
-  result.repositoryPath = repo.root;
-  assertUnmoved(await ctx.session.read("position", () => ({ branch, head })), repo);
+  report({ repositoryPath: repo.root });
+  assertUnmoved(await ctx.session.read(POSITION, () => ({ branch, head })), repo);
   if (!branch || !head) {
     throw configError(
       branch ? `${branch} has no commit yet.` : "HEAD is detached.",
@@ -55,22 +62,22 @@ async function create(ctx: Context, result: CreateFields): Promise<Completion> {
     throw configError(`Cannot open a pull request: ${plan.skipReason}.`, "Add the forge's project as origin.");
   const reach = orThrow(await reachRepository(ctx, await recordedRemotes(ctx, repo, () => plan)));
   const source = { repo, reach, destination };
-  Object.assign(result, { platform: reach.site.provider, sourceBranch: destination.branch });
+  report({ platform: reach.site.provider, sourceBranch: destination.branch });
 
   const isUnpushed = await ctx.session.read(
-    "is-unpushed",
+    IS_UNPUSHED,
     async () => !(await isAncestor(repo, head, `refs/remotes/${destination.remote}/${destination.branch}`)),
   );
-  const pushes = isUnpushed && ctx.config.git.autoPush && !result.dryRun;
+  const pushes = isUnpushed && ctx.config.git.autoPush && !ctx.isDryRun;
   if (pushes) await gateOutgoing(ctx, repo, plan, head);
-  const outlook = await lookAhead(ctx, source, head, result.dryRun);
-  result.targetBranch = outlook.targetBranch || null;
+  const outlook = await lookAhead(ctx, source, head, ctx.isDryRun);
+  report({ targetBranch: outlook.targetBranch || null });
   const word = (): Promise<Wording> => askForWording(ctx, source, outlook, given);
   const { title, description } = outlook.existing ?? (await word());
-  Object.assign(result, { title, description });
-  if (result.dryRun) {
+  report({ title, description });
+  if (ctx.isDryRun) {
     if (outlook.problem) ctx.warn(`The forge could not be asked. ${outlook.problem}`);
-    result.url = outlook.existing?.url ?? null;
+    report({ url: outlook.existing?.url ?? null });
     return {
       status: "ready",
       summary: `${outlook.existing ? "A pull request is open already" : "Ready"}. Nothing was changed.`,
@@ -83,7 +90,7 @@ async function create(ctx: Context, result: CreateFields): Promise<Completion> {
       sha: head,
       gate: (final) => gateOutgoing(ctx, repo, final, head),
     });
-    result.didPush = pushed !== null;
+    report({ didPush: pushed !== null });
     source.destination = pushed ?? destination;
   } else if (isUnpushed) ctx.warn(`${branch} has commits that are not pushed, and pushing is off.`);
 
@@ -91,14 +98,14 @@ async function create(ctx: Context, result: CreateFields): Promise<Completion> {
   const route = await findRoute(ctx, forge, source);
   const opened = await openPullRequest(ctx, forge, route, word);
   const { status, ...fields } = opened;
-  Object.assign(result, fields, { sourceBranch: route.sourceBranch });
+  report({ ...fields, sourceBranch: route.sourceBranch });
   for (const warning of await applyAttributes(ctx, forge, route, opened)) ctx.warn(warning);
   const verb = status === "created" ? "Opened a pull request" : "A pull request is open already";
   return { status, summary: `${verb} from ${route.sourceBranch} to ${opened.targetBranch}.` };
 }
 
-async function givenContent(ctx: Context): Promise<Partial<Content>> {
-  const given = { title: ctx.flags.text("title")?.trim(), description: ctx.flags.text("description") };
+async function givenContent(ctx: Context, { title, description }: Partial<Content>): Promise<Partial<Content>> {
+  const given = { title: title?.trim(), description };
   const problem = given.title !== undefined && titleProblem(given.title);
   if (problem) throw configError(`--title ${problem}.`, "Give one short line, or leave it out to have one written.");
   await gateContent(ctx, given);

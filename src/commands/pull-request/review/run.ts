@@ -4,19 +4,20 @@ import type { Review } from "../../../domain/review/answer.ts";
 import { passes } from "../../../domain/review/findings.ts";
 import { describeFinding } from "../../../domain/review/prompt.ts";
 import { joinLines } from "../../../domain/text.ts";
-import type { Command, Completion } from "../../../engine/command.ts";
+import type { Command, Completion, FlagsOf } from "../../../engine/command.ts";
 import { parsePullRequestUrl } from "../../../forge/access/location.ts";
 import type { Forge } from "../../../forge/types.ts";
-import type { Context } from "../../../steps/context.ts";
+import type { Context, Report } from "../../../steps/context.ts";
 import { concludeReview } from "../../../steps/pull-request/conclude.ts";
 import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
 import { optionalRepository, orThrow, reach, recordedRemotes } from "../../../steps/pull-request/reach.ts";
 import { loadPullRequestRules, loadSubject, offerSubjectReview } from "../../../steps/pull-request/review.ts";
 import { reviewBlocked } from "../../../steps/review/review.ts";
 import { blankVerdict, describeActions, noteReview } from "../verdict.ts";
+import type { reviewPullRequest } from "./definition.ts";
 import type { ReviewFields } from "./schema.ts";
 
-export const command: Command<ReviewFields> = {
+export const command: Command<typeof reviewPullRequest, ReviewFields> = {
   blank: () => ({
     url: null,
     platform: null,
@@ -38,36 +39,41 @@ export const command: Command<ReviewFields> = {
   },
 };
 
-async function review(ctx: Context, result: ReviewFields): Promise<Completion> {
+async function review(
+  ctx: Context,
+  flags: FlagsOf<typeof reviewPullRequest>,
+  report: Report<ReviewFields>,
+): Promise<Completion> {
   const { threshold } = ctx.config.pullRequestReview;
-  Object.assign(result, { threshold, dryRun: ctx.flags.has("dry-run") });
-  const url = ctx.flags.text("url") as string;
+  report({ threshold, dryRun: ctx.isDryRun });
+  const { url, "fixture-pr": fixture } = flags;
   const { location, number } = parseLink(url);
-  Object.assign(result, { url, number, platform: location.shape });
+  report({ url, number, platform: location.shape });
 
   const repo = await optionalRepository(ctx);
   const pushRemote = repo && (await recordedRemotes(ctx, repo)).push[0];
-  const isSameProject = ctx.flags.has("repo") || fileName(pushRemote?.path ?? "") === fileName(location.path);
+  const isSameProject = flags.repo !== undefined || fileName(pushRemote?.path ?? "") === fileName(location.path);
   const rules = await loadPullRequestRules(ctx, repo?.root ?? ctx.cwd, isSameProject);
-  const fixture = ctx.flags.text("fixture-pr");
   const reached = fixture ? undefined : orThrow(await reach(ctx, location, pushRemote));
   const forge = await reached?.connect();
   const ref = { project: reached?.project ?? location.path, number };
-  result.platform = reached?.site.provider ?? result.platform;
+  report({ platform: reached?.site.provider ?? location.shape });
 
   const subject = await loadSubject(ctx, "pull-request", async () =>
     fixture
       ? (await import("../../../steps/pull-request/fixture.ts")).readFixture(ctx, fixture, ref, url)
       : fetchPullRequest(ctx, forge as Forge, ref),
   );
-  Object.assign(result, { url: subject.pull.url, title: subject.pull.title });
+  report({ url: subject.pull.url, title: subject.pull.title });
   const answer = (await offerSubjectReview(ctx, subject, rules)) as Review;
-  noteReview(result, subject, answer);
+  const verdict = blankVerdict();
+  noteReview(verdict, subject, answer);
+  report(verdict);
   ctx.turns.pauseIfWaiting();
 
-  await concludeReview(ctx, forge, subject, answer, result);
-  result.passed = passes(answer, threshold);
-  if (!result.passed)
+  await concludeReview(ctx, forge, subject, answer, verdict).finally(() => report(verdict));
+  report({ passed: passes(answer, threshold) });
+  if (!passes(answer, threshold))
     throw reviewBlocked(answer, threshold, "Once the findings are fixed and pushed, run the command again.");
   return { status: "passed", summary: `The review passed with ${answer.score}/10. ${answer.summary}`.trim() };
 }

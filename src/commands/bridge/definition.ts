@@ -1,0 +1,24 @@
+import { defineCommand } from "../../engine/command.ts";
+import {
+  COMMIT_MESSAGE,
+  DRY_RUN,
+  FORGE_FLAGS,
+  GIT_FLAGS,
+  REQUIRED_REPO,
+  SPLIT,
+  TARGET_BRANCH,
+} from "../shared-flags.ts";
+
+export const bridge = defineCommand({
+  description: "Review the staged change, commit it, push it and open a pull request",
+  flags: {
+    ...REQUIRED_REPO,
+    "review-only": { type: "boolean", onResume: "kept", description: "Review, and do nothing else" },
+    ...DRY_RUN,
+    ...GIT_FLAGS,
+    ...COMMIT_MESSAGE,
+    ...SPLIT,
+    ...TARGET_BRANCH,
+    ...FORGE_FLAGS,
+  },
+});

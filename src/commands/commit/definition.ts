@@ -1,0 +1,24 @@
+import type { FlagsOf } from "../../engine/command.ts";
+import { defineCommand } from "../../engine/command.ts";
+import { DRY_RUN, REPEATED_REPO, SPLIT } from "../shared-flags.ts";
+
+export const commit = defineCommand({
+  description: "Commit a change as one or several clean commits, with no review and no push",
+  flags: {
+    ...REPEATED_REPO,
+    ...SPLIT,
+    all: { type: "boolean", description: "Take every change, not only what is staged" },
+    message: { type: "string", valueHint: "text", description: "What the messages must cover" },
+    verbatim: {
+      type: "string",
+      valueHint: "text",
+      excludes: ["message"],
+      description: "Make one commit with exactly this conventional message",
+    },
+    exclude: { type: "string", valueHint: "glob", repeats: true, description: "Neither show nor commit these files" },
+    "keep-snapshot": { type: "boolean", description: "Leave out whatever is staged after the first call" },
+    ...DRY_RUN,
+  },
+});
+
+export type CommitFlags = FlagsOf<typeof commit>;

@@ -1,0 +1,84 @@
+import { realpathSync } from "node:fs";
+import type { Chosen } from "../config/resolve.ts";
+import { mergeLayers } from "../config/resolve.ts";
+import { environmentName, TOKEN_KEY } from "../config/settings.ts";
+import { configError } from "../domain/failure.ts";
+import { readManifest, writeManifest } from "../session/folder.ts";
+import type { Environment } from "../system/environment.ts";
+import type { FlagDef, FlagTable, GivenFlags } from "./flags.ts";
+import { TOKEN_FLAG } from "./flags.ts";
+import type { Invocation, Manifest, Setup } from "./invocation.ts";
+import { flagLayers, pickFlags } from "./invocation.ts";
+
+/** The session's own command and settings, with what this resume may add. Call it while holding the session. */
+export async function setUpResume(
+  folder: string,
+  invocation: Invocation,
+  table: FlagTable,
+  env: Environment,
+): Promise<Setup> {
+  let manifest = readManifest<Manifest>(folder);
+  if (invocation.command !== "resume" && invocation.command !== manifest.command) {
+    throw configError(
+      `This session belongs to ${manifest.command}, not ${invocation.command}.`,
+      "Use the resume command.",
+    );
+  }
+  const fixed = pickFlags(table, invocation.flags, ({ onResume, isTransient }) => !onResume && !isTransient);
+  const changed = Object.keys(fixed).find((name) => !isRepeated(fixed[name], manifest.flags[name], table[name]));
+  if (changed) {
+    throw configError(`A resume cannot add or change --${changed}.`, "Leave it out, or start a new session with it.");
+  }
+
+  const kept = pickFlags(table, invocation.flags, ({ onResume }) => onResume === "kept");
+  if (Object.keys(kept).length > 0) {
+    manifest = await withFlags(manifest, table, kept, env);
+    writeManifest(folder, manifest);
+  }
+  const once = pickFlags(table, invocation.flags, ({ onResume }) => onResume === "once");
+  return {
+    ...(await withFlags(manifest, table, once, env)),
+    token: await findToken(manifest, invocation, env),
+  };
+}
+
+function isRepeated(given: GivenFlags[string], stored: GivenFlags[string], definition: FlagDef | undefined): boolean {
+  const spell = (value: unknown): unknown => {
+    try {
+      return definition?.isPath ? realpathSync(String(value)) : value;
+    } catch {
+      return value;
+    }
+  };
+  const storedValues = [stored].flat().map(spell);
+  return [given].flat().every((value) => storedValues.includes(spell(value)));
+}
+
+async function withFlags(manifest: Manifest, table: FlagTable, added: GivenFlags, env: Environment): Promise<Manifest> {
+  const { values, sources }: Chosen = await mergeLayers(flagLayers(table, added), env);
+  const flags = { ...manifest.flags };
+  for (const [name, value] of Object.entries(added)) {
+    flags[name] = Array.isArray(value)
+      ? [...new Set([...((flags[name] as string[] | undefined) ?? []), ...value])]
+      : value;
+  }
+  return {
+    ...manifest,
+    flags,
+    config: { ...manifest.config, ...values },
+    sources: { ...manifest.sources, ...sources },
+  };
+}
+
+async function findToken({ tokenSource }: Manifest, { flags }: Invocation, env: Environment): Promise<string> {
+  const [, kind, place = ""] = /^(env|file) (.*)$/s.exec(tokenSource ?? "") ?? [];
+  let token = flags[TOKEN_FLAG] || (kind === "env" && env[place]) || env[environmentName(TOKEN_KEY)];
+  if (!token && kind === "file") {
+    // A file that is gone is reported as a missing token, and only if the command comes to need one.
+    token = await import("../config/file.ts")
+      .then(({ configFileLayer }) => configFileLayer(place).values[TOKEN_KEY] as string)
+      .catch(() => "");
+  }
+  const { values } = await mergeLayers([{ source: "the resume", values: { [TOKEN_KEY]: token ?? "" } }], env);
+  return String(values[TOKEN_KEY]).trim();
+}

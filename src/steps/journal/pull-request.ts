@@ -1,0 +1,79 @@
+import type { FileDiff } from "../../domain/diff/parse.ts";
+import type { Finding } from "../../domain/review/answer.ts";
+import type { Location } from "../../forge/access/location.ts";
+import type { ListedPullRequest, PullRequest } from "../../forge/capabilities/common.ts";
+import type { Role } from "../../forge/capabilities/listing.ts";
+import type { Route } from "../../forge/capabilities/opening.ts";
+import type { Destination } from "../../git/push.ts";
+import type { Position } from "../../git/repository.ts";
+import type { EffectSlot, Slot } from "../../session/slot.ts";
+import { effectSlot, slot } from "../../session/slot.ts";
+import type { KeyedScope, RepositoryScope } from "./scopes.ts";
+
+export interface Opened {
+  status: "created" | "existing";
+  title: string;
+  description: string;
+  url: string;
+  number: number;
+  targetBranch: string;
+}
+
+/** What is known before the text is asked for. */
+export interface Outlook {
+  targetBranch: string;
+  existing: Opened | null;
+  /** Where the branch left the target, if this clone knows the target. */
+  base: string | null;
+  /** Why the forge could not be asked. */
+  problem?: string;
+}
+
+/** A repository's remotes as a session records them, which is without their credentials. */
+export interface Remotes {
+  /** The addresses of the remote that the branch pushes to, best first. */
+  push: Location[];
+  upstream: Location[];
+}
+
+/** One head of a pull request, ready to show and safe to record: every secret is masked. */
+export interface Reading {
+  pull: PullRequest;
+  files: FileDiff[];
+  withheld: string[];
+  /** Changed content that no reviewer sees, and that the user has not excluded. It prevents approval. */
+  unread: string[];
+  /** One P0 for each secret that the pull request adds. */
+  secretFindings: Finding[];
+}
+
+export interface MyPullRequest extends ListedPullRequest {
+  roles: Role[];
+  apiUrl: string;
+}
+
+export type CommentAction = "created" | "updated" | "skipped" | "failed";
+
+export const POSITION = slot<Position>("position");
+export const IS_UNPUSHED = slot<boolean>("is-unpushed");
+export const tokenSourceSlot = (host: string): Slot<string> => slot(`token-source:${host}`);
+export const remotesSlot = ({ root }: RepositoryScope): Slot<Remotes> => slot(`remotes:${root}`);
+
+export const EXPECTED_DESTINATION = slot<Destination | null>("pull-request:destination");
+export const OUTLOOK = slot<Outlook>("pull-request:outlook");
+export const routeSlot = (branch: string): Slot<Route> => slot(`pull-request:route:${branch}`);
+export const OPEN_EFFECT = effectSlot<Opened>("pull-request:open");
+export const ATTRIBUTES_EFFECT = effectSlot<string[]>("pull-request:attributes");
+
+export const MY_PULL_REQUESTS = slot<MyPullRequest[]>("pull-requests");
+/** How often a new head has voided this pull request's review. */
+export const voidedSlot = (name: string): Slot<number> => slot(`${name}:voided`);
+export const readingSlot = ({ key }: KeyedScope): Slot<Reading> => slot(`${key}reading`);
+export const inlineCountSlot = ({ key }: KeyedScope): Slot<number> => slot(`${key}inline-count`);
+export const inlineEffect = ({ key }: KeyedScope): EffectSlot<{ action: CommentAction; refused: string[] }> =>
+  effectSlot(`${key}inline`);
+export const summaryActionSlot = ({ key }: KeyedScope): Slot<CommentAction> => slot(`${key}summary-action`);
+export const summaryEffect = ({ key }: KeyedScope): EffectSlot<CommentAction> => effectSlot(`${key}summary`);
+/** True, or the reason why it does not apply. */
+export const verdictEffect = ({ key }: KeyedScope, verb: "approve" | "merge"): EffectSlot<true | string> =>
+  effectSlot(key + verb);
