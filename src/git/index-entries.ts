@@ -1,7 +1,7 @@
 import { isAbsent, objectOf, type PathState, type PathStates } from "../domain/diff/entries.ts";
 import { unquotePath } from "../domain/diff/paths.ts";
-import { updateIndex } from "./index-file.ts";
-import type { Repository } from "./repository.ts";
+import { setEntries } from "./index-file.ts";
+import type { AnyIndex, Repository } from "./repository.ts";
 import { type Git, runGit, tryGit } from "./run.ts";
 
 /** What the user has said about an index entry. Setting the entry's state wipes it. */
@@ -19,7 +19,7 @@ const EMPTY_BLOBS = [
   "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 ];
 
-export const absentState = ({ emptyTree }: Repository): PathState => `000000 ${"0".repeat(emptyTree.length)}`;
+export const absentState = ({ emptyTree }: AnyIndex): PathState => `000000 ${"0".repeat(emptyTree.length)}`;
 
 /** Undefined where it is quicker, or only possible, to go through the whole index. */
 function pathspecsOf(gitPaths: string[]): string[] | undefined {
@@ -28,7 +28,7 @@ function pathspecsOf(gitPaths: string[]): string[] | undefined {
   return pathspecs.some((pathspec) => pathspec.includes("\ufffd")) ? undefined : pathspecs;
 }
 
-export async function readIndexEntries(repo: Repository, gitPaths: string[]): Promise<IndexEntries> {
+export async function readIndexEntries(repo: AnyIndex, gitPaths: string[]): Promise<IndexEntries> {
   const states: PathStates = new Map(gitPaths.map((gitPath) => [gitPath, absentState(repo)]));
   const marks: IndexEntries["marks"] = [];
   if (gitPaths.length === 0) return { states, marks };
@@ -57,7 +57,7 @@ async function intendedAmong(git: Git, gitPaths: string[]): Promise<string[]> {
 
 /** Sets entries in the user's index with the marks that fit them, and renews the cached file times of only those. */
 export async function writeIndexEntries(repo: Repository, { states, marks }: IndexEntries): Promise<void> {
-  await updateIndex(repo, states);
+  await setEntries(repo, states);
   const present = [...states].flatMap(([gitPath, state]) => (isAbsent(state) ? [] : gitPath));
   if (present.length > 0) {
     const pathspecs = pathspecsOf(present);

@@ -47,7 +47,8 @@ export function updateIndex(index: PrivateIndex, updates: PathStates): Promise<v
   return setEntries(index, updates);
 }
 
-async function setEntries(repo: AnyIndex, updates: PathStates): Promise<void> {
+/** For the two kinds of index alike. Steps use the functions that name the kind. */
+export async function setEntries(repo: AnyIndex, updates: PathStates): Promise<void> {
   if (updates.size === 0) return;
   // Removals go first, so that a file can take the place of a folder.
   const lines = [...updates].map(([gitPath, state]) => `${state}\t${gitPath}\n`);
