@@ -30,7 +30,7 @@ export const command: Command<typeof bridge, BridgeFields> = {
       if (ctx.isDryRun) return readyToReview(job, snapshot);
       await snapshot.keepStaged();
       stopIfBlocked(job, snapshot, review);
-      await publishing?.pullRequest?.offer(snapshot);
+      await publishing?.pullRequest?.offer({ head: snapshot.head, snapshot });
       ctx.turns.pauseIfWaiting();
       if (!draft || !commits) return reviewedOnly(job);
 

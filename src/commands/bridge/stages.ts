@@ -10,8 +10,7 @@ import { commitsMade } from "../../steps/commit/series.ts";
 import { OUTGOING_CHECKED } from "../../steps/journal/push.ts";
 import type { MessageWriter } from "../../steps/message/writer.ts";
 import { loadMessageWriter } from "../../steps/message/writer.ts";
-import type { AfterPush, CreationReport } from "../../steps/pull-request/after-push.ts";
-import { prepareAfterPush, skippedReport } from "../../steps/pull-request/after-push.ts";
+import { type PullRequestStage, preparePullRequest, skippedReport } from "../../steps/pull-request/prepare.ts";
 import { gateCommits } from "../../steps/push/outgoing-secrets.ts";
 import type { PushPlan } from "../../steps/push/push.ts";
 import { gateOutgoing, planPush, pushCommit } from "../../steps/push/push.ts";
@@ -23,8 +22,7 @@ import type { Job } from "./job.ts";
 
 interface Publishing {
   pushPlan(): Promise<PushPlan>;
-  creation: CreationReport;
-  pullRequest?: AfterPush;
+  pullRequest?: PullRequestStage;
 }
 
 /** Undefined when nothing is to be pushed. */
@@ -36,8 +34,11 @@ export async function planPublishing(
   report({ pullRequestCreation: isReviewOnly ? null : creation });
   if (!pushes) return undefined;
   const pushPlan = once(() => planPush(ctx, repo, repo.branch));
-  const opens = creation.enabled && !ctx.isDryRun;
-  return { pushPlan, creation, pullRequest: opens ? await prepareAfterPush(ctx, repo, pushPlan, creation) : undefined };
+  if (!creation.enabled || ctx.isDryRun) return { pushPlan };
+  const pullRequest = await preparePullRequest(ctx, repo, pushPlan, (pullRequestCreation) =>
+    report({ pullRequestCreation, ...(pullRequestCreation.status !== "skipped" && { phase: "pull-request" }) }),
+  );
+  return { pushPlan, pullRequest };
 }
 
 export async function takeChange({ ctx, repo, report }: Job, publishing: Publishing | undefined): Promise<Snapshot> {
@@ -112,7 +113,7 @@ export async function publishCommits(
   job: Job,
   snapshot: Snapshot,
   sha: string,
-  { pullRequest, creation }: Publishing,
+  { pullRequest }: Publishing,
 ): Promise<Destination | null> {
   const { ctx, repo, report } = job;
   report({ phase: "push" });
@@ -123,9 +124,7 @@ export async function publishCommits(
   });
   report(destination ? { didPush: true } : { phase: "commit" });
   if (!destination) return null;
-  await pullRequest?.open(snapshot, destination, sha).finally(() => {
-    if (creation.status !== "skipped") report({ phase: "pull-request" });
-  });
+  await pullRequest?.open({ destination, sha, head: snapshot.head, snapshot });
   return destination;
 }
 

@@ -5,8 +5,8 @@ import { localDay, type Period, resolvePeriod } from "../../domain/report/period
 import { firstLine, joinLines, plural } from "../../domain/text.ts";
 import type { Command, FlagsOf } from "../../engine/command.ts";
 import type { Context } from "../../steps/context.ts";
-import { type CommitRecord, scanCommits } from "../../steps/pull-request/commits.ts";
-import { findPlaces, tolerate } from "../../steps/pull-request/scope.ts";
+import { findListedForges, hostOf, mapOrWarn } from "../../steps/pull-request/listing-scope.ts";
+import { type CommitRecord, scanCommits } from "../../steps/pull-request/my-commits.ts";
 import { oneLine } from "../pull-request/one-line.ts";
 import type { listCommits } from "./definition.ts";
 import type { CommitListFields } from "./schema.ts";
@@ -40,24 +40,24 @@ export const command: Command<typeof listCommits, CommitListFields> = {
     const dateRange = describePeriod(myCommit.range, period);
     report({ scope: myCommit.scope, dateRange, config: { myCommit } });
 
-    const places = await findPlaces(ctx, myCommit.scope, {
+    const forges = await findListedForges(ctx, myCommit.scope, {
       concurrency: myCommit.concurrency,
       spacingMs: myCommit.requestDelayMs,
     });
-    const scan = { records: [] as CommitRecord[], repositoryCount: 0, scannedRepositoryCount: 0, complete: true };
-    const [first] = await tolerate(
-      ctx,
-      places,
-      ({ site }) => site.host,
-      async (place) => {
-        await scanCommits(ctx, place, period, scan);
-        const { login } = await place.forge.account();
-        return { provider: { kind: place.site.provider, host: place.site.host }, account: { login } };
-      },
-    );
-    scan.records.sort((a, b) => b.authoredAt.localeCompare(a.authoredAt) || a.projectPath.localeCompare(b.projectPath));
-    report({ ...scan, ...first });
-    return { status: "ok", summary: `${plural(scan.records.length, "commit")}, ${dateRange.label}.` };
+    const scans = await mapOrWarn(ctx, forges, hostOf, async (listed) => ({
+      provider: { kind: listed.site.provider, host: listed.site.host },
+      ...(await scanCommits(ctx, listed, period)),
+    }));
+    const records = scans.flatMap((scan) => scan.records);
+    records.sort((a, b) => b.authoredAt.localeCompare(a.authoredAt) || a.projectPath.localeCompare(b.projectPath));
+    report({
+      records,
+      ...(scans[0] && { provider: scans[0].provider, account: { login: scans[0].login } }),
+      repositoryCount: scans.reduce((sum, scan) => sum + scan.repositoryCount, 0),
+      scannedRepositoryCount: scans.reduce((sum, scan) => sum + scan.scannedRepositoryCount, 0),
+      complete: scans.every((scan) => scan.complete),
+    });
+    return { status: "ok", summary: `${plural(records.length, "commit")}, ${dateRange.label}.` };
   },
   text({ error, summary, records, config }) {
     const describe = config?.myCommit.outputFormat === "compact" ? heading : inFull;

@@ -1,14 +1,26 @@
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import type { Finding } from "../../domain/review/answer.ts";
 import type { Location } from "../../forge/access/location.ts";
-import type { ListedPullRequest, PullRequest } from "../../forge/capabilities/common.ts";
+import type { ListedPullRequest, Provider, PullRequest } from "../../forge/capabilities/common.ts";
 import type { Role } from "../../forge/capabilities/listing.ts";
 import type { Route } from "../../forge/capabilities/opening.ts";
 import type { Destination } from "../../git/push.ts";
 import type { Position } from "../../git/repository.ts";
-import type { EffectSlot, Slot } from "../../session/slot.ts";
-import { effectSlot, slot } from "../../session/slot.ts";
+import { type EffectSlot, effectSlot, type Slot, slot } from "../../session/slot.ts";
 import type { KeyedScope, RepositoryScope } from "./scopes.ts";
+
+/** `pullRequestCreation` in the result of `bridge` and `ship`. */
+export interface CreationReport {
+  enabled: boolean;
+  status: "skipped" | "created" | "existing" | "error";
+  platform: Provider | null;
+  sourceBranch: string | null;
+  targetBranch: string | null;
+  title: string | null;
+  url: string | null;
+  warnings: string[];
+  error: string | null;
+}
 
 export interface Opened {
   status: "created" | "existing";
@@ -20,7 +32,7 @@ export interface Opened {
 }
 
 /** What is known before the text is asked for. */
-export interface Outlook {
+export interface Preview {
   targetBranch: string;
   existing: Opened | null;
   /** Where the branch left the target, if this clone knows the target. */
@@ -37,7 +49,7 @@ export interface Remotes {
 }
 
 /** One head of a pull request, ready to show and safe to record: every secret is masked. */
-export interface Reading {
+export interface FetchedPull {
   pull: PullRequest;
   files: FileDiff[];
   withheld: string[];
@@ -54,21 +66,46 @@ export interface MyPullRequest extends ListedPullRequest {
 
 export type CommentAction = "created" | "updated" | "skipped" | "failed";
 
+/** What a review did on the forge. */
+export interface ReviewActions {
+  inlineCommentAction: CommentAction;
+  summaryCommentAction: CommentAction;
+  approved: boolean;
+  merged: boolean;
+}
+
+export interface BatchOutcome extends ReviewActions {
+  status: "passed" | "not_passed" | "error" | "skipped";
+  title: string;
+  url: string;
+  threshold: number;
+  errorMessage: string | null;
+  headSha: string | null;
+  score: number | null;
+  reviewSummary: string | null;
+  reviewDetails: Finding[];
+  summarizedFiles: string[];
+  unreadFiles: string[];
+}
+
 export const POSITION = slot<Position>("position");
 export const IS_UNPUSHED = slot<boolean>("is-unpushed");
 export const tokenSourceSlot = (host: string): Slot<string> => slot(`token-source:${host}`);
 export const remotesSlot = ({ root }: RepositoryScope): Slot<Remotes> => slot(`remotes:${root}`);
 
 export const EXPECTED_DESTINATION = slot<Destination | null>("pull-request:destination");
-export const OUTLOOK = slot<Outlook>("pull-request:outlook");
+export const PREVIEW = slot<Preview>("pull-request:outlook");
 export const routeSlot = (branch: string): Slot<Route> => slot(`pull-request:route:${branch}`);
 export const OPEN_EFFECT = effectSlot<Opened>("pull-request:open");
 export const ATTRIBUTES_EFFECT = effectSlot<string[]>("pull-request:attributes");
 
 export const MY_PULL_REQUESTS = slot<MyPullRequest[]>("pull-requests");
+/** A dry run that is added on a resume must not count as the real thing. */
+export const outcomeSlot = (url: string, isDryRun: boolean): Slot<BatchOutcome> =>
+  slot(`${url}:${isDryRun ? "dry-outcome" : "outcome"}`);
 /** How often a new head has voided this pull request's review. */
 export const voidedSlot = (name: string): Slot<number> => slot(`${name}:voided`);
-export const readingSlot = ({ key }: KeyedScope): Slot<Reading> => slot(`${key}reading`);
+export const fetchedPullSlot = ({ key }: KeyedScope): Slot<FetchedPull> => slot(`${key}reading`);
 export const inlineCountSlot = ({ key }: KeyedScope): Slot<number> => slot(`${key}inline-count`);
 export const inlineEffect = ({ key }: KeyedScope): EffectSlot<{ action: CommentAction; refused: string[] }> =>
   effectSlot(`${key}inline`);

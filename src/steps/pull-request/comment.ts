@@ -7,25 +7,20 @@ import {
 import type { Finding, Review } from "../../domain/review/answer.ts";
 import { passes } from "../../domain/review/findings.ts";
 import type { Forge } from "../../forge/types.ts";
-import type { Context } from "../context.ts";
-import type { CommentAction } from "../journal/pull-request.ts";
+import type { Context, Report } from "../context.ts";
+import type { CommentAction, ReviewActions } from "../journal/pull-request.ts";
 import { inlineCountSlot, inlineEffect, summaryActionSlot, summaryEffect } from "../journal/pull-request.ts";
-import type { Subject } from "./review.ts";
-
-export interface CommentActions {
-  inlineCommentAction: CommentAction;
-  summaryCommentAction: CommentAction;
-}
+import type { PullUnderReview } from "./review.ts";
 
 // Each write here follows a fresh look for its marker. So a resume and a second review need no other probe.
 
-/** Posts the review's comments, keeping `actions` true wherever it stops. */
+/** Posts the review's comments, and reports each kind as failed until it has arrived. */
 export async function postComments(
   ctx: Context,
   forge: Forge,
-  subject: Subject,
+  subject: PullUnderReview,
   review: Review,
-  actions: CommentActions,
+  report: Report<ReviewActions>,
 ): Promise<void> {
   const settings = ctx.config.pullRequestReview;
   const { pull, files, unread, secretFindings } = subject;
@@ -36,11 +31,11 @@ export async function postComments(
       : review.details.filter(({ severity }) => settings.commentSeverities.includes(severity));
   const { placed, misfits } = placeComments(wanted, files);
 
-  actions.inlineCommentAction = "failed";
+  report({ inlineCommentAction: "failed" });
   const inline = await ctx.session.effect(inlineEffect(subject), {
     act: () => postInline(ctx, forge, subject, placed),
   });
-  actions.inlineCommentAction = inline.action;
+  report({ inlineCommentAction: inline.action, summaryCommentAction: "failed" });
   const unplaced = [
     ...misfits,
     ...placed.filter(({ marker }) => inline.refused.includes(marker)).map(({ finding }) => finding),
@@ -55,8 +50,7 @@ export async function postComments(
     findings: review.details.filter(isListed),
     unread,
   });
-  actions.summaryCommentAction = "failed";
-  actions.summaryCommentAction = await ctx.session.effect(summaryEffect(subject), {
+  const summaryCommentAction = await ctx.session.effect(summaryEffect(subject), {
     async act() {
       const earlier = (await forge.myComments(pull)).findLast((comment) => comment.body.startsWith(SUMMARY_MARKER));
       // An earlier summary is always brought up to date, or it would go on listing defects that have been fixed.
@@ -66,12 +60,13 @@ export async function postComments(
       return action;
     },
   });
+  report({ summaryCommentAction });
 }
 
 async function postInline(
   ctx: Context,
   forge: Forge,
-  { key, pull }: Subject,
+  { key, pull }: PullUnderReview,
   placed: PlacedFinding[],
 ): Promise<{ action: CommentAction; refused: string[] }> {
   const posted = placed.length > 0 ? await forge.myInlineComments(pull) : [];

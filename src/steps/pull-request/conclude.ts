@@ -6,32 +6,19 @@ import { listSome } from "../../domain/text.ts";
 import { isStatus } from "../../forge/error.ts";
 import type { Forge, PullRequest } from "../../forge/types.ts";
 import type { EffectSlot } from "../../session/slot.ts";
-import type { Context } from "../context.ts";
-import { verdictEffect } from "../journal/pull-request.ts";
-import { type CommentActions, postComments } from "./comment.ts";
+import type { Context, Report } from "../context.ts";
+import { type ReviewActions, verdictEffect } from "../journal/pull-request.ts";
+import { postComments } from "./comment.ts";
 import { isSameChange } from "./fetch.ts";
-import { type Subject, voidReview } from "./review.ts";
+import { type PullUnderReview, voidReview } from "./review.ts";
 
-/** What was done on the forge. */
-export interface Actions extends CommentActions {
-  approved: boolean;
-  merged: boolean;
-}
-
-export const NO_ACTIONS: Actions = {
-  inlineCommentAction: "skipped",
-  summaryCommentAction: "skipped",
-  approved: false,
-  merged: false,
-};
-
-/** Acts on an answered review, keeping `actions` true wherever it stops. Without a forge it only warns. */
+/** Acts on an answered review, and reports each action as it is done. Without a forge it only warns. */
 export async function concludeReview(
   ctx: Context,
   forge: Forge | undefined,
-  subject: Subject,
+  subject: PullUnderReview,
   review: Review,
-  actions: Actions,
+  report: Report<ReviewActions>,
 ): Promise<void> {
   const { autoApprove, autoMerge, threshold } = ctx.config.pullRequestReview;
   const { pull } = subject;
@@ -42,21 +29,22 @@ export async function concludeReview(
 
   await readUnmoved(ctx, forge, subject);
   if (ctx.isDryRun) return;
-  await postComments(ctx, forge, subject, review, actions);
+  await postComments(ctx, forge, subject, review, report);
   if (!wouldAct || obstacle) return;
-  if (autoApprove) actions.approved = await approve(ctx, forge, subject);
-  if (autoMerge) actions.merged = await merge(ctx, forge, subject);
+  const approved = autoApprove && (await approve(ctx, forge, subject));
+  report({ approved });
+  if (autoMerge) report({ merged: await merge(ctx, forge, subject) });
   // GitHub and Gitea accept the approval of a commit that has just been replaced. The user must hear of that.
-  else if (actions.approved) await readUnmoved(ctx, forge, subject);
+  else if (approved) await readUnmoved(ctx, forge, subject);
 }
 
-function obstacleOf({ unread, secretFindings }: Subject): string | undefined {
+function obstacleOf({ unread, secretFindings }: PullUnderReview): string | undefined {
   if (secretFindings.length > 0) return "holds what looks like a credential";
   return unread.length > 0 ? `has changes that were not read (${listSome(unread.map(showPath))})` : undefined;
 }
 
 /** The guard before each effect. The review of a head that has been replaced is void. */
-async function readUnmoved(ctx: Context, forge: Forge, subject: Subject): Promise<PullRequest> {
+async function readUnmoved(ctx: Context, forge: Forge, subject: PullUnderReview): Promise<PullRequest> {
   const now = await forge.read(subject.pull);
   if (isSameChange(subject.pull, now)) return now;
   voidReview(ctx, subject);
@@ -81,7 +69,7 @@ async function settle(
   return done === true;
 }
 
-function approve(ctx: Context, forge: Forge, subject: Subject): Promise<boolean> {
+function approve(ctx: Context, forge: Forge, subject: PullUnderReview): Promise<boolean> {
   const { pull } = subject;
   return settle(
     ctx,
@@ -105,7 +93,7 @@ function approve(ctx: Context, forge: Forge, subject: Subject): Promise<boolean>
   );
 }
 
-function merge(ctx: Context, forge: Forge, subject: Subject): Promise<boolean> {
+function merge(ctx: Context, forge: Forge, subject: PullUnderReview): Promise<boolean> {
   const { pull } = subject;
   const isMerged = async (): Promise<boolean> => (await readUnmoved(ctx, forge, subject)).state === "merged";
   return settle(ctx, verdictEffect(subject, "merge"), isMerged, async () => {

@@ -12,7 +12,7 @@ import type { Context } from "../context.ts";
 import { readDiff } from "../diff/read-diff.ts";
 import { recentSubjects } from "../message/writer.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import type { Source } from "./route.ts";
+import type { PushedBranch } from "./route.ts";
 import { readTemplate } from "./template.ts";
 
 /** The work that a pull request will hold: commits, and in `bridge` the snapshot that is about to join them. */
@@ -30,7 +30,7 @@ const TEMPLATE_CHARS = 8000;
 
 export function offerContent(
   ctx: Context,
-  source: Source,
+  source: PushedBranch,
   work: BranchWork,
   given: Partial<Content> = {},
 ): Promise<Content | undefined> {
@@ -67,7 +67,12 @@ async function masked(ctx: Context, text: string): Promise<string> {
   return (await scanText(text, "", ctx.secrets.known)).masked;
 }
 
-async function buildPrompt(ctx: Context, source: Source, work: BranchWork, given: Partial<Content>): Promise<Prompt> {
+async function buildPrompt(
+  ctx: Context,
+  source: PushedBranch,
+  work: BranchWork,
+  given: Partial<Content>,
+): Promise<Prompt> {
   const { repo } = source;
   const { language } = ctx.config.commitMessage;
   const { titlePrompt, descriptionPrompt } = ctx.config.pullRequestCreation;
@@ -78,13 +83,13 @@ async function buildPrompt(ctx: Context, source: Source, work: BranchWork, given
   ]);
   const guidance = languageGuidance(language, subjects, repo.root);
   const { remote, branch } = source.destination;
-  const route = `${remote}/${branch} into ${work.targetBranch || "the default branch"}`;
+  const route = `${source.isNewBranch ? "the new branch" : `${remote}/${branch}`} into ${work.targetBranch || "the default branch"}`;
   return contentPrompt({ route, language: guidance, titlePrompt, descriptionPrompt, given, template, work: materials });
 }
 
-async function templateMaterial(ctx: Context, { repo, reach }: Source): Promise<Material | undefined> {
+async function templateMaterial(ctx: Context, { repo, access }: PushedBranch): Promise<Material | undefined> {
   try {
-    const text = readTemplate(repo.root, reach.site.provider);
+    const text = readTemplate(repo.root, access.site.provider);
     return text
       ? { title: "template", subject: "template", text: shorten(await masked(ctx, text), TEMPLATE_CHARS) }
       : undefined;

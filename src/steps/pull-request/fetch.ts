@@ -8,18 +8,18 @@ import { type Secret, scanText, withoutAllowed } from "../../domain/secrets/gate
 import { ForgeError } from "../../forge/error.ts";
 import type { Forge, PullRequest, PullRequestDiff, PullRequestRef } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
-import type { Reading } from "../journal/pull-request.ts";
+import type { FetchedPull } from "../journal/pull-request.ts";
 
 const UNLISTED = "(more files than the forge lists)";
 const ATTEMPTS = 3;
 
 /** A forge gives the diff of whatever the head is by then, so the head is read before and after. */
-export async function fetchPullRequest(ctx: Context, forge: Forge, ref: PullRequestRef): Promise<Reading> {
+export async function fetchPullRequest(ctx: Context, forge: Forge, ref: PullRequestRef): Promise<FetchedPull> {
   let pull = await forge.read(ref);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const diff = await forge.diff(pull).catch(asTooLarge);
     const after = await forge.read(pull);
-    if (isSameChange(pull, after)) return toReading(ctx, after, diff);
+    if (isSameChange(pull, after)) return toFetchedPull(ctx, after, diff);
     pull = after;
   }
   throw runtimeError(`${pull.url} kept changing while it was read.`, "Try again once its author has finished pushing.");
@@ -34,7 +34,7 @@ function asTooLarge(error: unknown): never {
   throw isTooLarge ? new Failure("DIFF_TOO_LARGE", error.message, error.hint) : error;
 }
 
-export async function toReading(ctx: Context, pull: PullRequest, diff: PullRequestDiff): Promise<Reading> {
+export async function toFetchedPull(ctx: Context, pull: PullRequest, diff: PullRequestDiff): Promise<FetchedPull> {
   const { known, allow } = ctx.secrets;
   const parsed = parseDiff(diff.text);
   const [title, description] = await Promise.all([

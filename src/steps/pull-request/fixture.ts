@@ -5,8 +5,8 @@ import { LIMITS } from "../../domain/limits.ts";
 import type { PullRequestRef } from "../../forge/types.ts";
 import { readUserText } from "../../system/files.ts";
 import type { Context } from "../context.ts";
-import type { Reading } from "../journal/pull-request.ts";
-import { toReading } from "./fetch.ts";
+import type { FetchedPull } from "../journal/pull-request.ts";
+import { toFetchedPull } from "./fetch.ts";
 
 const text = (otherwise = ""): z.ZodMiniType<string> => z._default(z.string("must be a string"), otherwise);
 const DIFF = "must be the output of git diff";
@@ -26,10 +26,10 @@ const Fixture = z.object(
 );
 
 /** A pull request from a file, in place of the forge. */
-export function readFixture(ctx: Context, path: string, ref: PullRequestRef, url: string): Promise<Reading> {
+export function readFixture(ctx: Context, path: string, ref: PullRequestRef, url: string): Promise<FetchedPull> {
   const { diff, withheld, ...fields } = parseFixture(readUserText(path, "the fixture", LIMITS.heldDiffChars), path);
   const unknown = { draft: false, fromFork: false, baseSha: "", startSha: "", updatedAt: "" };
-  return toReading(
+  return toFetchedPull(
     ctx,
     { ...ref, ...unknown, ...fields, url, state: "open" },
     { text: diff, withheld, truncated: false },

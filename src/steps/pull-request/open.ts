@@ -1,21 +1,56 @@
 import type { Content } from "../../domain/pull-request/content.ts";
 import { isStatus } from "../../forge/error.ts";
 import type { Attributes, Forge, Route } from "../../forge/types.ts";
-import type { Context } from "../context.ts";
-import type { Opened } from "../journal/pull-request.ts";
-import { ATTRIBUTES_EFFECT, OPEN_EFFECT } from "../journal/pull-request.ts";
-import { findExisting } from "./route.ts";
+import type { Context, Report } from "../context.ts";
+import { ATTRIBUTES_EFFECT, type CreationReport, OPEN_EFFECT, type Opened } from "../journal/pull-request.ts";
+import { type BranchWork, offerContent, soleSubject } from "./content.ts";
+import { findExisting, findRoute, isOwnTarget, type PushedBranch, previewPullRequest } from "./route.ts";
 
-export interface Wording extends Content {
+export interface FinalText extends Content {
   typedByUser: boolean;
+  isDraft?: boolean;
 }
 
-/** Opens the pull request once, unless the branch has one. `word` is called only if it has not, and may pause. */
+type Change = Pick<BranchWork, "head" | "snapshot">;
+
+export async function offerText(ctx: Context, source: PushedBranch, change: Change): Promise<void> {
+  // A forge that is down must not hold up the commit and the push.
+  const { base, existing, targetBranch } = await previewPullRequest(ctx, source, change.head, true);
+  if (!existing && !isOwnTarget(source, targetBranch))
+    await offerContent(ctx, source, { ...change, targetBranch, base });
+}
+
+export async function openAfterPush(
+  ctx: Context,
+  source: PushedBranch,
+  { sha, isDraft, ...change }: Change & { sha: string; isDraft: boolean },
+  report: Report<CreationReport>,
+): Promise<void> {
+  const forge = await source.access.connect();
+  const route = await findRoute(ctx, forge, source);
+  const { targetBranch } = route;
+  report({ targetBranch });
+  if (isOwnTarget(source, targetBranch))
+    return report({ warnings: [`No pull request was opened: ${targetBranch} is the target branch.`] });
+
+  const opened = await openPullRequest(ctx, forge, route, async () => {
+    const { base } = await previewPullRequest(ctx, source, change.head, true);
+    const content = (await offerContent(ctx, source, { ...change, targetBranch, base })) as Content;
+    // This pauses only if the branch had a pull request, which was then merged or closed.
+    ctx.turns.pauseIfWaiting();
+    const title = (await soleSubject(ctx, source.repo, base, sha)) ?? content.title;
+    return { ...content, title, typedByUser: false, isDraft };
+  });
+  report({ status: opened.status, title: opened.title, url: opened.url, targetBranch: opened.targetBranch });
+  report({ warnings: await applyAttributes(ctx, forge, route, opened) });
+}
+
+/** Opens the pull request once, unless the branch has one. `askText` is called only if it has not, and may pause. */
 export async function openPullRequest(
   ctx: Context,
   forge: Forge,
   route: Route,
-  word: () => Promise<Wording>,
+  askText: () => Promise<FinalText>,
 ): Promise<Opened> {
   const probe = async (): Promise<Opened | undefined> => {
     const found = await findExisting(ctx, forge, route);
@@ -24,16 +59,16 @@ export async function openPullRequest(
   const known = (await ctx.session.recover(OPEN_EFFECT, probe)) ?? (await findExisting(ctx, forge, route));
   if (known) return known;
 
-  const wording = await word();
+  const { isDraft, ...text } = await askText();
   const { draft, removeSourceBranch } = ctx.config.pullRequestCreation;
-  const request = { ...route, ...wording, draft, removeSourceBranch, attributes: wantedAttributes(ctx) };
+  const request = { ...route, ...text, draft: isDraft || draft, removeSourceBranch, attributes: wantedAttributes(ctx) };
   return ctx.session.effect(OPEN_EFFECT, {
     probe,
     async act() {
       ctx.progress(`Opening a pull request from ${route.sourceBranch} to ${route.targetBranch}`);
       try {
         const { url, number, targetBranch } = await forge.create(request);
-        return { status: "created", title: wording.title, description: wording.description, url, number, targetBranch };
+        return { status: "created", title: text.title, description: text.description, url, number, targetBranch };
       } catch (error) {
         // Someone may have opened one since we looked.
         const rival = isStatus(error, 409, 422) && (await findExisting(ctx, forge, route));

@@ -4,14 +4,13 @@ import type { Review } from "../../domain/review/answer.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
 import { joinLines, listSome, shorten } from "../../domain/text.ts";
 import type { Context } from "../context.ts";
-import type { Reading } from "../journal/pull-request.ts";
-import { readingSlot, voidedSlot } from "../journal/pull-request.ts";
+import { type FetchedPull, fetchedPullSlot, voidedSlot } from "../journal/pull-request.ts";
 import { loadReviewRules, offerReview } from "../review/review.ts";
 
 const DESCRIPTION_CHARS = 4000;
 
-/** A reading with the key that its turns and effects are recorded under. */
-export interface Subject extends Reading {
+/** A fetched pull request, with the key that its turns and effects are recorded under. */
+export interface PullUnderReview extends FetchedPull {
   key: string;
   /** The pull request's own key, whichever of its heads is read. */
   name: string;
@@ -26,19 +25,23 @@ export async function loadPullRequestRules(ctx: Context, root: string, isSamePro
 }
 
 /** Reads the pull request once, and again after `voidReview`. */
-export async function loadSubject(ctx: Context, name: string, read: () => Promise<Reading>): Promise<Subject> {
+export async function loadForReview(
+  ctx: Context,
+  name: string,
+  read: () => Promise<FetchedPull>,
+): Promise<PullUnderReview> {
   const key = `${name}#${ctx.session.recall(voidedSlot(name)) ?? 0}:`;
-  return { ...(await ctx.session.read(readingSlot({ key }), read)), key, name };
+  return { ...(await ctx.session.read(fetchedPullSlot({ key }), read)), key, name };
 }
 
-export function voidReview(ctx: Context, { name }: Subject): void {
+export function voidReview(ctx: Context, { name }: PullUnderReview): void {
   ctx.session.record(voidedSlot(name), (ctx.session.recall(voidedSlot(name)) ?? 0) + 1);
 }
 
 /** The review with the secret scan's findings first, or undefined while it has no answer. It does not pause. */
-export async function offerSubjectReview(
+export async function offerPullReview(
   ctx: Context,
-  subject: Subject,
+  subject: PullUnderReview,
   rules: ReviewRules,
   purpose?: string,
 ): Promise<Review | undefined> {

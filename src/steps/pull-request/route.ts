@@ -6,15 +6,16 @@ import type { Destination } from "../../git/push.ts";
 import { knownDefaultBranch } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
-import type { Opened, Outlook } from "../journal/pull-request.ts";
-import { OUTLOOK, routeSlot } from "../journal/pull-request.ts";
-import { type RepositoryReach, UPSTREAM } from "./reach.ts";
+import { type Opened, PREVIEW, type Preview, routeSlot } from "../journal/pull-request.ts";
+import { type RepositoryAccess, UPSTREAM } from "./forge-access.ts";
 
 /** A pushed branch, on a forge that can be reached. */
-export interface Source {
+export interface PushedBranch {
   repo: Repository;
-  reach: RepositoryReach;
+  access: RepositoryAccess;
   destination: Destination;
+  /** Its name is still being asked for, so `destination` names the branch that it starts from. */
+  isNewBranch?: boolean;
 }
 
 /** A look that only improves the request must not keep the agent waiting. */
@@ -22,11 +23,11 @@ const QUICK_LOOK = { timeMs: 5000, retryDelaysMs: [] };
 const USUAL_TRUNKS = ["main", "master"];
 
 /** Asks for both projects' current names, since a write to a renamed one is redirected. */
-export function findRoute(ctx: Context, forge: Forge, { reach, destination }: Source): Promise<Route> {
+export function findRoute(ctx: Context, forge: Forge, { access, destination }: PushedBranch): Promise<Route> {
   return ctx.session.read(routeSlot(destination.branch), async () => {
     const [source, upstream] = await Promise.all([
-      forge.project(reach.project),
-      reach.upstreamProject ? forge.project(reach.upstreamProject) : undefined,
+      forge.project(access.project),
+      access.upstreamProject ? forge.project(access.upstreamProject) : undefined,
     ]);
     const target = upstream ?? source;
     const targetBranch = ctx.config.pullRequestCreation.targetBranch || target.defaultBranch;
@@ -50,16 +51,21 @@ export async function findExisting(ctx: Context, forge: Forge, route: Route): Pr
 }
 
 /** With `isOptional`, a forge that fails costs only what it would have told: the clone's own knowledge stands in. */
-export function lookAhead(ctx: Context, source: Source, head: string | null, isOptional: boolean): Promise<Outlook> {
-  return ctx.session.read(OUTLOOK, async () => {
-    const { repo, reach, destination } = source;
-    const remote = reach.upstreamProject ? UPSTREAM : destination.remote;
+export function previewPullRequest(
+  ctx: Context,
+  source: PushedBranch,
+  head: string | null,
+  isOptional: boolean,
+): Promise<Preview> {
+  return ctx.session.read(PREVIEW, async () => {
+    const { repo, access, destination } = source;
+    const remote = access.upstreamProject ? UPSTREAM : destination.remote;
     let { targetBranch } = ctx.config.pullRequestCreation;
     let [existing, problem]: [Opened | null, string?] = [null];
     try {
-      const forge = await reach.connect(isOptional ? QUICK_LOOK : {});
+      const forge = await access.connect(isOptional ? QUICK_LOOK : {});
       const route = await findRoute(ctx, forge, source);
-      existing = await findExisting(ctx, forge, route);
+      existing = source.isNewBranch ? null : await findExisting(ctx, forge, route);
       targetBranch = (existing ?? route).targetBranch;
     } catch (error) {
       if (!isOptional || !(error instanceof ForgeError)) throw error;
@@ -74,6 +80,7 @@ export function lookAhead(ctx: Context, source: Source, head: string | null, isO
   });
 }
 
-export function isOwnTarget({ reach, destination }: Source, targetBranch: string): boolean {
-  return destination.branch === targetBranch && (reach.upstreamProject ?? reach.project) === reach.project;
+export function isOwnTarget({ access, destination, isNewBranch }: PushedBranch, targetBranch: string): boolean {
+  const { project, upstreamProject = project } = access;
+  return !isNewBranch && destination.branch === targetBranch && upstreamProject === project;
 }

@@ -1,16 +1,16 @@
 import { describeFinding } from "../../../domain/review/prompt.ts";
 import { joinLines, plural } from "../../../domain/text.ts";
 import type { Command, Completion } from "../../../engine/command.ts";
-import { MY_PULL_REQUESTS } from "../../../steps/journal/pull-request.ts";
-import { listMyPullRequests } from "../../../steps/pull-request/list.ts";
-import { optionalRepository } from "../../../steps/pull-request/reach.ts";
+import { type BatchOutcome, MY_PULL_REQUESTS } from "../../../steps/journal/pull-request.ts";
+import { optionalRepository } from "../../../steps/pull-request/forge-access.ts";
+import { findListedForges } from "../../../steps/pull-request/listing-scope.ts";
+import { listMyPullRequests } from "../../../steps/pull-request/my-pull-requests.ts";
 import { loadPullRequestRules } from "../../../steps/pull-request/review.ts";
-import { findPlaces } from "../../../steps/pull-request/scope.ts";
 import { oneLine } from "../../pull-request/one-line.ts";
 import { describeActions } from "../../pull-request/verdict.ts";
 import type { batchReview } from "../definition.ts";
-import { advance, type Batch } from "./batch.ts";
-import type { BatchFields, Outcome } from "./schema.ts";
+import { Batch } from "./batch.ts";
+import type { BatchFields } from "./schema.ts";
 
 const STATUSES = ["passed", "not_passed", "error", "skipped"] as const;
 
@@ -22,21 +22,16 @@ export const command: Command<typeof batchReview, BatchFields> = {
     // The repository matters only as the start of a relative skill path.
     const repo = ctx.config.review.skill.path ? await optionalRepository(ctx) : undefined;
     const rules = await loadPullRequestRules(ctx, repo?.root ?? ctx.cwd, false);
-    const places = await findPlaces(ctx, listScope);
-    const pulls = await ctx.session.read(MY_PULL_REQUESTS, () => listMyPullRequests(ctx, places, batchReviewKinds));
+    const forges = await findListedForges(ctx, listScope);
+    const pulls = await ctx.session.read(MY_PULL_REQUESTS, () => listMyPullRequests(ctx, forges, batchReviewKinds));
     report({ totalListed: pulls.length });
 
-    const batch: Batch = { pulls, places, rules, outcomes: new Map() };
-    const outcomes = (): Outcome[] => pulls.flatMap(({ url }) => batch.outcomes.get(url) ?? []);
-    try {
-      await advance(ctx, batch);
-    } finally {
-      report({ outcomes: outcomes() });
-    }
+    const batch = new Batch(ctx, pulls, forges, rules);
+    await batch.advance().finally(() => report({ outcomes: batch.outcomes }));
     report({ cancelledRemaining: batch.stoppedBy !== undefined });
     if (batch.stoppedBy) throw batch.stoppedBy;
     ctx.turns.pauseIfWaiting();
-    return summarize(outcomes());
+    return summarize(batch.outcomes);
   },
   text: ({ error, summary, outcomes }) => joinLines(!error && summary, ...outcomes.map(describeOutcome)),
   stateFile: {
@@ -50,8 +45,8 @@ export const command: Command<typeof batchReview, BatchFields> = {
   },
 };
 
-function summarize(outcomes: Outcome[]): Completion {
-  const count = (wanted: Outcome["status"]): number => outcomes.filter(({ status }) => status === wanted).length;
+function summarize(outcomes: BatchOutcome[]): Completion {
+  const count = (wanted: BatchOutcome["status"]): number => outcomes.filter(({ status }) => status === wanted).length;
   const counts = STATUSES.filter(count).map((status) => `${count(status)} ${status.replace("_", " ")}`);
   const again = count("error") > 0 ? " A resume tries the failed ones again." : "";
   return {
@@ -61,7 +56,7 @@ function summarize(outcomes: Outcome[]): Completion {
   };
 }
 
-function describeOutcome(outcome: Outcome): string {
+function describeOutcome(outcome: BatchOutcome): string {
   const { status, score, title, url, reviewDetails, errorMessage } = outcome;
   const lines = [url, errorMessage, ...reviewDetails.map(describeFinding), describeActions(outcome)];
   return joinLines(

@@ -18,6 +18,5 @@ const fields = z.object({
   dryRun: z.boolean(),
 });
 
-export type Outcome = z.infer<typeof outcome>;
 export type BatchFields = z.infer<typeof fields>;
 export const schema = resultSchema(["ok"], fields);

@@ -1,8 +1,8 @@
 import { fileName } from "../../../domain/diff/paths.ts";
 import { joinLines, plural } from "../../../domain/text.ts";
 import type { Command } from "../../../engine/command.ts";
-import { listMyPullRequests } from "../../../steps/pull-request/list.ts";
-import { findPlaces } from "../../../steps/pull-request/scope.ts";
+import { findListedForges } from "../../../steps/pull-request/listing-scope.ts";
+import { listMyPullRequests } from "../../../steps/pull-request/my-pull-requests.ts";
 import { oneLine } from "../../pull-request/one-line.ts";
 import type { listPullRequests } from "../definition.ts";
 import type { ListFields } from "./schema.ts";
@@ -12,7 +12,7 @@ export const command: Command<typeof listPullRequests, ListFields> = {
   async run(ctx, _flags, report) {
     const { listScope: scope, listKinds: kinds } = ctx.config.myPullRequest;
     report({ scope, kinds });
-    const pulls = await listMyPullRequests(ctx, await findPlaces(ctx, scope), kinds);
+    const pulls = await listMyPullRequests(ctx, await findListedForges(ctx, scope), kinds);
     const items = pulls.map(({ project, apiUrl: _apiUrl, ...pull }) => ({
       ...pull,
       repoName: fileName(project),

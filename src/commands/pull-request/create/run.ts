@@ -5,13 +5,12 @@ import type { Command, Completion, FlagsOf } from "../../../engine/command.ts";
 import { isAncestor } from "../../../git/push.ts";
 import { assertUnmoved } from "../../../steps/commit/series.ts";
 import type { Context, Report } from "../../../steps/context.ts";
-import type { Outlook } from "../../../steps/journal/pull-request.ts";
-import { IS_UNPUSHED, POSITION } from "../../../steps/journal/pull-request.ts";
+import { IS_UNPUSHED, POSITION, type Preview } from "../../../steps/journal/pull-request.ts";
 import { gateContent, offerContent, soleSubject } from "../../../steps/pull-request/content.ts";
-import { applyAttributes, openPullRequest, type Wording } from "../../../steps/pull-request/open.ts";
-import { orThrow, reachRepository, recordedRemotes } from "../../../steps/pull-request/reach.ts";
-import { findRoute, isOwnTarget, lookAhead, type Source } from "../../../steps/pull-request/route.ts";
-import { gateOutgoing, planPush, pushCommit } from "../../../steps/push/push.ts";
+import { findRepositoryAccess, orThrow, recordedRemotes } from "../../../steps/pull-request/forge-access.ts";
+import { applyAttributes, type FinalText, openPullRequest } from "../../../steps/pull-request/open.ts";
+import { findRoute, isOwnTarget, type PushedBranch, previewPullRequest } from "../../../steps/pull-request/route.ts";
+import { gateOutgoing, type PushPlan, planPush, pushCommit } from "../../../steps/push/push.ts";
 import { oneLine } from "../one-line.ts";
 import type { createPullRequest } from "./definition.ts";
 import type { CreateFields } from "./schema.ts";
@@ -60,9 +59,9 @@ async function create(
   const { destination } = plan;
   if (!destination)
     throw configError(`Cannot open a pull request: ${plan.skipReason}.`, "Add the forge's project as origin.");
-  const reach = orThrow(await reachRepository(ctx, await recordedRemotes(ctx, repo, () => plan)));
-  const source = { repo, reach, destination };
-  report({ platform: reach.site.provider, sourceBranch: destination.branch });
+  const access = orThrow(await findRepositoryAccess(ctx, await recordedRemotes(ctx, repo, () => plan)));
+  const source = { repo, access, destination };
+  report({ platform: access.site.provider, sourceBranch: destination.branch });
 
   const isUnpushed = await ctx.session.read(
     IS_UNPUSHED,
@@ -70,33 +69,28 @@ async function create(
   );
   const pushes = isUnpushed && ctx.config.git.autoPush && !ctx.isDryRun;
   if (pushes) await gateOutgoing(ctx, repo, plan, head);
-  const outlook = await lookAhead(ctx, source, head, ctx.isDryRun);
-  report({ targetBranch: outlook.targetBranch || null });
-  const word = (): Promise<Wording> => askForWording(ctx, source, outlook, given);
-  const { title, description } = outlook.existing ?? (await word());
+  const preview = await previewPullRequest(ctx, source, head, ctx.isDryRun);
+  report({ targetBranch: preview.targetBranch || null });
+  const askText = (): Promise<FinalText> => askForText(ctx, source, preview, given);
+  const { title, description } = preview.existing ?? (await askText());
   report({ title, description });
   if (ctx.isDryRun) {
-    if (outlook.problem) ctx.warn(`The forge could not be asked. ${outlook.problem}`);
-    report({ url: outlook.existing?.url ?? null });
+    if (preview.problem) ctx.warn(`The forge could not be asked. ${preview.problem}`);
+    report({ url: preview.existing?.url ?? null });
     return {
       status: "ready",
-      summary: `${outlook.existing ? "A pull request is open already" : "Ready"}. Nothing was changed.`,
+      summary: `${preview.existing ? "A pull request is open already" : "Ready"}. Nothing was changed.`,
     };
   }
 
-  if (pushes) {
-    const pushed = await pushCommit(ctx, repo, {
-      branch,
-      sha: head,
-      gate: (final) => gateOutgoing(ctx, repo, final, head),
-    });
-    report({ didPush: pushed !== null });
-    source.destination = pushed ?? destination;
-  } else if (isUnpushed) ctx.warn(`${branch} has commits that are not pushed, and pushing is off.`);
+  const gate = (final: PushPlan): Promise<void> => gateOutgoing(ctx, repo, final, head);
+  const pushed = pushes ? await pushCommit(ctx, repo, { branch, sha: head, gate }) : null;
+  report({ didPush: pushed !== null });
+  if (isUnpushed && !pushes) ctx.warn(`${branch} has commits that are not pushed, and pushing is off.`);
 
-  const forge = await reach.connect();
-  const route = await findRoute(ctx, forge, source);
-  const opened = await openPullRequest(ctx, forge, route, word);
+  const forge = await access.connect();
+  const route = await findRoute(ctx, forge, { ...source, destination: pushed ?? destination });
+  const opened = await openPullRequest(ctx, forge, route, askText);
   const { status, ...fields } = opened;
   report({ ...fields, sourceBranch: route.sourceBranch });
   for (const warning of await applyAttributes(ctx, forge, route, opened)) ctx.warn(warning);
@@ -113,12 +107,12 @@ async function givenContent(ctx: Context, { title, description }: Partial<Conten
 }
 
 /** Pauses, unless the user gave both parts. */
-async function askForWording(
+async function askForText(
   ctx: Context,
-  source: Source,
-  { base, targetBranch }: Outlook,
+  source: PushedBranch,
+  { base, targetBranch }: Preview,
   given: Partial<Content>,
-): Promise<Wording> {
+): Promise<FinalText> {
   const { repo } = source;
   const head = repo.head as string;
   const target = targetBranch || "the default branch";

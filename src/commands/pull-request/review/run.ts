@@ -10,10 +10,10 @@ import type { Forge } from "../../../forge/types.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import { concludeReview } from "../../../steps/pull-request/conclude.ts";
 import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
-import { optionalRepository, orThrow, reach, recordedRemotes } from "../../../steps/pull-request/reach.ts";
-import { loadPullRequestRules, loadSubject, offerSubjectReview } from "../../../steps/pull-request/review.ts";
+import { findAccess, optionalRepository, orThrow, recordedRemotes } from "../../../steps/pull-request/forge-access.ts";
+import { loadForReview, loadPullRequestRules, offerPullReview } from "../../../steps/pull-request/review.ts";
 import { reviewBlocked } from "../../../steps/review/review.ts";
-import { blankVerdict, describeActions, noteReview } from "../verdict.ts";
+import { BLANK_VERDICT, describeActions, reviewFields } from "../verdict.ts";
 import type { reviewPullRequest } from "./definition.ts";
 import type { ReviewFields } from "./schema.ts";
 
@@ -26,7 +26,7 @@ export const command: Command<typeof reviewPullRequest, ReviewFields> = {
     threshold: null,
     passed: null,
     dryRun: false,
-    ...blankVerdict(),
+    ...BLANK_VERDICT,
   }),
   run: review,
   text(result) {
@@ -54,24 +54,22 @@ async function review(
   const pushRemote = repo && (await recordedRemotes(ctx, repo)).push[0];
   const isSameProject = flags.repo !== undefined || fileName(pushRemote?.path ?? "") === fileName(location.path);
   const rules = await loadPullRequestRules(ctx, repo?.root ?? ctx.cwd, isSameProject);
-  const reached = fixture ? undefined : orThrow(await reach(ctx, location, pushRemote));
-  const forge = await reached?.connect();
-  const ref = { project: reached?.project ?? location.path, number };
-  report({ platform: reached?.site.provider ?? location.shape });
+  const access = fixture ? undefined : orThrow(await findAccess(ctx, location, pushRemote));
+  const forge = await access?.connect();
+  const ref = { project: access?.project ?? location.path, number };
+  report({ platform: access?.site.provider ?? location.shape });
 
-  const subject = await loadSubject(ctx, "pull-request", async () =>
+  const subject = await loadForReview(ctx, "pull-request", async () =>
     fixture
       ? (await import("../../../steps/pull-request/fixture.ts")).readFixture(ctx, fixture, ref, url)
       : fetchPullRequest(ctx, forge as Forge, ref),
   );
   report({ url: subject.pull.url, title: subject.pull.title });
-  const answer = (await offerSubjectReview(ctx, subject, rules)) as Review;
-  const verdict = blankVerdict();
-  noteReview(verdict, subject, answer);
-  report(verdict);
+  const answer = (await offerPullReview(ctx, subject, rules)) as Review;
+  report(reviewFields(subject, answer));
   ctx.turns.pauseIfWaiting();
 
-  await concludeReview(ctx, forge, subject, answer, verdict).finally(() => report(verdict));
+  await concludeReview(ctx, forge, subject, answer, report);
   report({ passed: passes(answer, threshold) });
   if (!passes(answer, threshold))
     throw reviewBlocked(answer, threshold, "Once the findings are fixed and pushed, run the command again.");

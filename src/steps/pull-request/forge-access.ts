@@ -6,26 +6,29 @@ import type { Forge, Site } from "../../forge/types.ts";
 import { remoteUrls } from "../../git/remote-url.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
-import type { Remotes } from "../journal/pull-request.ts";
-import { remotesSlot, tokenSourceSlot } from "../journal/pull-request.ts";
+import { type Remotes, remotesSlot, tokenSourceSlot } from "../journal/pull-request.ts";
 import { type PushPlan, planPush } from "../push/push.ts";
 
 /** A forge with a token that may go to it. Nothing has been loaded or sent yet. */
-export interface Reach {
+export interface ForgeAccess {
   site: Site;
   project: string;
   connect(limits?: Partial<Limits>): Promise<Forge>;
 }
 
 /** A repository's project and, if that is a fork, the one that the `upstream` remote names. */
-export interface RepositoryReach extends Reach {
+export interface RepositoryAccess extends ForgeAccess {
   upstreamProject?: string;
 }
 
 export const UPSTREAM = "upstream";
 
 /** Returns the reason when the forge is out of reach. Throws it if an earlier run of the session had a token. */
-export async function reach(ctx: Context, location?: Location, pushRemote?: Location): Promise<Reach | Failure> {
+export async function findAccess(
+  ctx: Context,
+  location?: Location,
+  pushRemote?: Location,
+): Promise<ForgeAccess | Failure> {
   const { env, signal, session, secrets } = ctx;
   const { pullRequest, myPullRequest } = ctx.config;
   const remoteHost = pullRequest.remoteHost || myPullRequest.remoteHost;
@@ -53,9 +56,9 @@ export async function reach(ctx: Context, location?: Location, pushRemote?: Loca
   };
 }
 
-export function orThrow<T>(reached: T | Failure): T {
-  if (reached instanceof Failure) throw reached;
-  return reached;
+export function orThrow<T>(access: T | Failure): T {
+  if (access instanceof Failure) throw access;
+  return access;
 }
 
 async function readRemotes(repo: Repository, { settings, destination }: PushPlan): Promise<Remotes> {
@@ -75,12 +78,15 @@ export function recordedRemotes(
   return ctx.session.read(remotesSlot(repo), async () => readRemotes(repo, await plan()));
 }
 
-export async function reachRepository(ctx: Context, { push, upstream }: Remotes): Promise<RepositoryReach | Failure> {
+export async function findRepositoryAccess(
+  ctx: Context,
+  { push, upstream }: Remotes,
+): Promise<RepositoryAccess | Failure> {
   let refusal: Failure | undefined;
   for (const location of push) {
-    const reached = await reach(ctx, location, location);
-    if (reached instanceof Failure) refusal ??= reached;
-    else return { ...reached, upstreamProject: await projectOnSite(ctx, upstream, reached, location) };
+    const access = await findAccess(ctx, location, location);
+    if (access instanceof Failure) refusal ??= access;
+    else return { ...access, upstreamProject: await projectOnSite(ctx, upstream, access, location) };
   }
   return (
     refusal ??
@@ -91,11 +97,11 @@ export async function reachRepository(ctx: Context, { push, upstream }: Remotes)
 async function projectOnSite(
   ctx: Context,
   locations: Location[],
-  own: Reach,
+  own: ForgeAccess,
   pushRemote: Location,
 ): Promise<string | undefined> {
   for (const location of locations) {
-    const other = await reach(ctx, location, pushRemote);
+    const other = await findAccess(ctx, location, pushRemote);
     if (!(other instanceof Failure) && other.site.apiUrl === own.site.apiUrl) return other.project;
   }
   return undefined;

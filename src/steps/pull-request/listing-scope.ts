@@ -3,46 +3,48 @@ import type { Limits } from "../../forge/http/limits.ts";
 import type { Forge, Site } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
 import {
+  type ForgeAccess,
+  findAccess,
+  findRepositoryAccess,
   optionalRepository,
   orThrow,
-  type Reach,
-  type RepositoryReach,
-  reach,
-  reachRepository,
+  type RepositoryAccess,
   recordedRemotes,
-} from "./reach.ts";
+} from "./forge-access.ts";
 
 export type Scope = "account" | "workspace";
 
 /** One forge that a listing asks. */
-export interface Place {
+export interface ListedForge {
   site: Site;
   forge: Forge;
   /** In a workspace, the projects that its repositories name. */
   projects?: string[];
 }
 
+export const hostOf = ({ site }: ListedForge): string => site.host;
+
 /** The forges that a listing covers, with one connection to each. */
-export async function findPlaces(ctx: Context, scope: Scope, limits?: Partial<Limits>): Promise<Place[]> {
-  const bySite = new Map<string, Place>();
-  for (const { site, connect, project, upstreamProject } of await reachAll(ctx, scope)) {
-    const place = bySite.get(site.apiUrl) ?? { site, forge: await connect(limits) };
-    const projects = [...new Set([...(place.projects ?? []), project, upstreamProject ?? project])];
-    bySite.set(site.apiUrl, scope === "workspace" ? { ...place, projects } : place);
+export async function findListedForges(ctx: Context, scope: Scope, limits?: Partial<Limits>): Promise<ListedForge[]> {
+  const bySite = new Map<string, ListedForge>();
+  for (const { site, connect, project, upstreamProject } of await findEveryAccess(ctx, scope)) {
+    const listed = bySite.get(site.apiUrl) ?? { site, forge: await connect(limits) };
+    const projects = [...new Set([...(listed.projects ?? []), project, upstreamProject ?? project])];
+    bySite.set(site.apiUrl, scope === "workspace" ? { ...listed, projects } : listed);
   }
   return [...bySite.values()];
 }
 
-async function reachAll(ctx: Context, scope: Scope): Promise<RepositoryReach[]> {
+async function findEveryAccess(ctx: Context, scope: Scope): Promise<RepositoryAccess[]> {
   const { pullRequest, myPullRequest } = ctx.config;
   if (scope === "account") {
     const isNamed = pullRequest.apiBaseUrl || pullRequest.remoteHost || myPullRequest.remoteHost;
     if (isNamed || !(ctx.repoPaths.length > 0 || (await hasForgeRemote(ctx))))
-      return [orThrow<Reach>(await reach(ctx))];
+      return [orThrow<ForgeAccess>(await findAccess(ctx))];
   }
   const paths = ctx.repoPaths.length > 0 ? ctx.repoPaths : [ctx.cwd];
-  return tolerate(ctx, paths, String, async (path) =>
-    orThrow(await reachRepository(ctx, await recordedRemotes(ctx, await ctx.repository(path)))),
+  return mapOrWarn(ctx, paths, String, async (path) =>
+    orThrow(await findRepositoryAccess(ctx, await recordedRemotes(ctx, await ctx.repository(path)))),
   );
 }
 
@@ -52,7 +54,7 @@ async function hasForgeRemote(ctx: Context): Promise<boolean> {
 }
 
 /** Works on all the items at once. One that fails is a warning; all failing is an error. */
-export async function tolerate<T, R>(
+export async function mapOrWarn<T, R>(
   ctx: Context,
   items: T[],
   nameOf: (item: T) => string,

@@ -3,7 +3,7 @@ import { scanText } from "../../domain/secrets/gate.ts";
 import { ForgeError } from "../../forge/error.ts";
 import type { Account, Activity, Commit, Forge } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
-import { type Place, tolerate } from "./scope.ts";
+import { type ListedForge, mapOrWarn } from "./listing-scope.ts";
 
 export interface CommitRecord {
   projectPath: string;
@@ -15,8 +15,8 @@ export interface CommitRecord {
   isMergeCommit: boolean;
 }
 
-/** Filled in as a scan goes, so that it holds what was found when a rate limit ends it. */
-export interface Scan {
+export interface CommitScan {
+  login: string;
   records: CommitRecord[];
   repositoryCount: number;
   scannedRepositoryCount: number;
@@ -33,9 +33,11 @@ interface Search {
 /** In a repository with more live branches than this, only the default one and those I pushed to are read. */
 const MOST_BRANCHES = 30;
 
-export async function scanCommits(ctx: Context, { forge, projects }: Place, period: Period, scan: Scan): Promise<void> {
+/** A rate limit ends the scan early, with what was found until then. */
+export async function scanCommits(ctx: Context, { forge, projects }: ListedForge, period: Period): Promise<CommitScan> {
+  let complete = true;
   const noteGap = (error: ForgeError): undefined => {
-    scan.complete = false;
+    complete = false;
     ctx.warn(`The list is incomplete. ${error.message} ${error.hint}`);
   };
   const endEarly = (error: unknown): undefined => {
@@ -45,13 +47,15 @@ export async function scanCommits(ctx: Context, { forge, projects }: Place, peri
   const account = await forge.account();
   const activity = (await forge.myActivity(new Date(period.since), noteGap).catch(endEarly)) ?? [];
   const paths = projects ?? [...new Set(activity.map(({ project }) => project))];
-  scan.repositoryCount += paths.length;
-  await tolerate(ctx, paths, String, (path) =>
-    scanProject(ctx, { forge, account, period, activity }, path, scan).catch(endEarly),
+  const lists = await mapOrWarn(ctx, paths, String, (path) =>
+    scanProject(ctx, { forge, account, period, activity }, path).catch(endEarly),
   );
+  const read = lists.filter((list) => list !== undefined);
+  const counts = { repositoryCount: paths.length, scannedRepositoryCount: read.length };
+  return { login: account.login, records: read.flat(), ...counts, complete };
 }
 
-async function scanProject(ctx: Context, search: Search, path: string, scan: Scan): Promise<void> {
+async function scanProject(ctx: Context, search: Search, path: string): Promise<CommitRecord[]> {
   const { forge, account, period } = search;
   const { authorAliases, includeMergeCommits } = ctx.config.myCommit;
   const names = new Set([account.login, ...account.emails, ...authorAliases].map((name) => name.toLowerCase()));
@@ -79,8 +83,8 @@ async function scanProject(ctx: Context, search: Search, path: string, scan: Sca
       });
     }
   }
-  scan.records = scan.records.concat([...bySha.values()]);
-  ctx.progress(`Read ${project} (${++scan.scannedRepositoryCount} of ${scan.repositoryCount})`);
+  ctx.progress(`Read ${project}`);
+  return [...bySha.values()];
 }
 
 async function branchesToRead(

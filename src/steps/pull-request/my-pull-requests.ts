@@ -2,23 +2,18 @@ import { scanText } from "../../domain/secrets/gate.ts";
 import type { Role } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
 import type { MyPullRequest } from "../journal/pull-request.ts";
-import { type Place, tolerate } from "./scope.ts";
+import { hostOf, type ListedForge, mapOrWarn } from "./listing-scope.ts";
 
 /** My open pull requests in any of the roles, most recently updated first. */
-export async function listMyPullRequests(ctx: Context, places: Place[], roles: Role[]): Promise<MyPullRequest[]> {
-  const lists = await tolerate(
-    ctx,
-    places,
-    ({ site }) => site.host,
-    (place) => listAt(ctx, place, [...new Set(roles)]),
-  );
+export async function listMyPullRequests(ctx: Context, forges: ListedForge[], roles: Role[]): Promise<MyPullRequest[]> {
+  const lists = await mapOrWarn(ctx, forges, hostOf, (listed) => listAt(ctx, listed, [...new Set(roles)]));
   return lists.flat().sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt) || b.number - a.number);
 }
 
 // However many repositories a workspace has, the account's own list is read once and then narrowed.
-async function listAt(ctx: Context, { site, forge, projects }: Place, roles: Role[]): Promise<MyPullRequest[]> {
+async function listAt(ctx: Context, { site, forge, projects }: ListedForge, roles: Role[]): Promise<MyPullRequest[]> {
   const [currentNames, lists] = await Promise.all([
-    projects && tolerate(ctx, projects, String, async (project) => (await forge.project(project)).path),
+    projects && mapOrWarn(ctx, projects, String, async (project) => (await forge.project(project)).path),
     Promise.all(roles.map(async (role) => ({ role, ...(await forge.listMine(role)) }))),
   ]);
   const byUrl = new Map<string, MyPullRequest>();
