@@ -164,3 +164,44 @@ test("several repositories share one pause, and a failure in one spoils no other
   expect(json.failures.map(({ error }) => error.code)).toEqual(["CONFIG_ERROR", "COMMIT_REJECTED"]);
   expect(refusing.status()).toBe("A  a.txt");
 });
+
+const part = (change, ...lines) => ({ change, lines });
+
+test("lines of one hunk go to different commits, by quote or by position, and n for n pair up", async () => {
+  const r = threeHunks({ 5: "  one", 6: "two", 7: "three" });
+  const answer = plan([part("c1", "-const line6 = 6;", 5)], [part("c1", 1, "+one")], ["a.js"]);
+  const { json } = await r.answer(await r.run(["commit", "--split", "hunks"]), answer);
+  expect(json.commits.map(({ sha }) => `${r.git("show", `${sha}:a.js`)}\n`)).toEqual([
+    lines({ 6: "two" }),
+    lines({ 5: "  one", 6: "two" }),
+    lines({ 5: "  one", 6: "two", 7: "three" }),
+  ]);
+});
+
+test("a new, a deleted and a renamed file can each be divided", async () => {
+  const r = repo({ files: { "gone.txt": "x\ny\n", "old.js": lines() } });
+  r.git("rm", "-q", "gone.txt");
+  r.git("mv", "old.js", "renamed.js");
+  r.stage({ "new.txt": "a\nb\nc", "renamed.js": lines({ 5: "five" }) });
+  const parts = [part("gone.txt", "-x"), part("new.txt", "+b"), part("renamed.js", 1, 2)];
+  const { json } = await r.answer(await r.run(["commit"]), plan(parts, ["c1", "c2", "c3"]));
+  const first = (path) => r.git("show", `${json.commits[0].sha}:${path}`);
+  expect(["gone.txt", "new.txt", "old.js"].map(first)).toEqual(["y", "b", lines({ 5: "five" }).trimEnd()]);
+  expect([r.git("ls-tree", "--name-only", "HEAD"), r.status()]).toEqual(["new.txt\nrenamed.js", ""]);
+});
+
+test.each([
+  [plan([part("c1", "+same")], ["a.js"]), 'c1 has "+same" more than once (give its position instead: 3, 4)'],
+  [plan([part("c1", "same")], ["a.js"]), 'c1 has no changed line "same"'],
+  [plan([part("c1", 5)], ["a.js"]), "c1 has 4 changed lines, not 5"],
+  [plan([part("c1", 1)], [part("c1", 1), "a.js"]), "Line 1 of c1 is in more than one commit"],
+  [plan([part("c1", 1)], ["c2"]), "In no commit: c1 (a.js)"],
+  [plan([part("c3", 1)], ["a.js"]), "c3 can only be taken whole"],
+  [plan([part("a.js", 1)], ["a.js"]), "a.js is not the id of one change"],
+  [{ "commit-plan": { commits: [{ message: "...", changes: ["a.js"] }] } }, "is still the placeholder"],
+  [plan(["id or path"]), "No such change: id or path"],
+])("bad part or placeholder %# gets a correction that names the fault", async (answer, fault) => {
+  const r = threeHunks({ 5: "same", 6: "  same", 30: "other" });
+  r.stage({ "logo.png": Buffer.from([0, 1]) });
+  expect(requestsOf(await r.answer(await r.run(["commit"]), answer))[0].reason).toContain(fault);
+});

@@ -5,7 +5,7 @@ import { hunksOf, linesOf, parseDiff } from "../../src/domain/diff/parse.ts";
 import { digest, packParts, showFiles } from "../../src/domain/diff/render.ts";
 import { paginate } from "../../src/domain/pages.ts";
 import { fence } from "../../src/domain/prompt.ts";
-import { applyHunks } from "../../src/domain/split/changes.ts";
+import { applyHunks } from "../../src/domain/split/apply-hunks.ts";
 import { parseStream } from "../../src/git/diff.ts";
 import { sandbox } from "../support/sandbox.ts";
 

@@ -1,3 +1,4 @@
+import type { PathState } from "../diff/entries.ts";
 import { type FileDiff, type Hunk, hunksOf } from "../diff/parse.ts";
 import { foldersAbove } from "../diff/paths.ts";
 
@@ -13,9 +14,41 @@ export interface Change {
   isOptional: boolean;
 }
 
+/** Some of a change's lines. */
+export interface Part {
+  id: string;
+  /** They hold no context lines. */
+  hunks: Hunk[];
+  /** The file's new name or mode goes with this part. */
+  hasHeader?: boolean;
+  /** Once this part is committed, all of the change is. */
+  isLast?: boolean;
+}
+
+/** What a plan puts in one place: whole changes by id, and parts of others. */
+export interface Selection {
+  ids: string[];
+  parts?: Part[];
+}
+
+/** A change, or the part of it that `part` gives. */
+export type Piece<C extends Change = Change> = C & { part?: Part };
+
+export interface FileVersion {
+  gitPath: string;
+  state: PathState;
+}
+
+/** A text file on its way from one version to another, with only some pieces of the difference. */
+export interface PartialFile {
+  before: FileVersion;
+  after: FileVersion;
+  pieces: Piece[];
+}
+
 export type Grain = "files" | "hunks";
 
-export function listChanges(files: FileDiff[], grain: Grain): Change[] {
+export function listChanges(files: FileDiff[], grain: Grain, firstNumber = 1): Change[] {
   const changes: Change[] = [];
   for (const group of inseparableGroups(files)) {
     const whole = {
@@ -26,7 +59,7 @@ export function listChanges(files: FileDiff[], grain: Grain): Change[] {
     const [file] = group;
     const hunks = grain === "hunks" && group.length === 1 && file && isDivisible(file) ? hunksOf(file.body) : [];
     for (const hunk of hunks.length > 1 ? hunks : [undefined])
-      changes.push({ id: `c${changes.length + 1}`, ...whole, hunk });
+      changes.push({ id: `c${firstNumber + changes.length}`, ...whole, hunk });
   }
   return changes;
 }
@@ -69,26 +102,25 @@ export function idsByPath(changes: Change[]): Map<string, string[]> {
   return ids;
 }
 
-/** The file with only some of its hunks applied. It copies whole lines of both versions, so any encoding survives. */
-export function applyHunks(before: Buffer, after: Buffer, hunks: Hunk[]): Buffer {
-  const [oldOffsets, newOffsets] = [lineOffsets(before), lineOffsets(after)];
-  // A range with no lines is numbered by the line before it.
-  const span = (offsets: number[], start: number, count: number): (number | undefined)[] =>
-    count === 0 ? [offsets[start], offsets[start]] : [offsets[start - 1], offsets[start - 1 + count]];
-  const pieces: Buffer[] = [];
-  let copiedTo: number | undefined = 0;
-  for (const { oldStart, oldCount, newStart, newCount } of [...hunks].sort((a, b) => a.oldStart - b.oldStart)) {
-    const [from, to] = span(oldOffsets, oldStart, oldCount);
-    pieces.push(before.subarray(copiedTo, from), after.subarray(...span(newOffsets, newStart, newCount)));
-    copiedTo = to;
-  }
-  return Buffer.concat([...pieces, before.subarray(copiedTo)]);
+export function piecesOf<C extends Change>({ ids, parts = [] }: Selection, byId: Map<string, C>): Piece<C>[] {
+  return [...ids.map((id) => byId.get(id) as C), ...parts.map((part) => ({ ...(byId.get(part.id) as C), part }))];
 }
 
-/** Where each line starts, and last where the content ends. */
-function lineOffsets(content: Buffer): number[] {
-  const offsets = [0];
-  for (let at = content.indexOf(10); at >= 0; at = content.indexOf(10, at + 1)) offsets.push(at + 1);
-  if (offsets.at(-1) !== content.length) offsets.push(content.length);
-  return offsets;
+export interface ResolvedPlan {
+  commits: { message: string; changes: Piece[] }[];
+  /** The changes that stay uncommitted, wholly or in part. */
+  skipped: Change[];
+}
+
+export interface PlannedCommit extends Selection {
+  message: string;
+}
+
+/** Joins a recorded answer with the changes that it is about. */
+export function resolvePlan(planned: PlannedCommit[], changes: Change[]): ResolvedPlan {
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  const commits = planned.map((commit) => ({ message: commit.message, changes: piecesOf(commit, byId) }));
+  const pieces = commits.flatMap((commit) => commit.changes);
+  const committed = new Set(pieces.filter(({ part }) => !part || part.isLast).map(({ id }) => id));
+  return { commits, skipped: changes.filter(({ id }) => !committed.has(id)) };
 }

@@ -2,8 +2,14 @@ import { Failure } from "../../domain/failure.ts";
 import type { MessageSource } from "../../domain/message/names.ts";
 import type { Draft } from "../../domain/message/prompt.ts";
 import { WrongAnswer } from "../../domain/prompt.ts";
-import { type Change, type Grain, idsByPath, listChanges } from "../../domain/split/changes.ts";
-import type { PlannedCommit } from "../../domain/split/plan.ts";
+import {
+  type Change,
+  type Grain,
+  idsByPath,
+  listChanges,
+  type PlannedCommit,
+  resolvePlan,
+} from "../../domain/split/changes.ts";
 import { planPrompt } from "../../domain/split/prompt.ts";
 import type { Context } from "../context.ts";
 import { changesSlot } from "../journal/commit.ts";
@@ -88,19 +94,22 @@ async function offerSplit(
     key: `${snapshot.key}:plan`,
     purpose: "commit-plan",
     prompt: async () => planPrompt(...(await Promise.all([writer.guidance(), writer.material(labels)])), changes),
-    parse: (content) => readPlan(content, changes, writer),
+    parse: (content) => readPlan(content, changes, snapshot, writer),
     fallback: async () => {
       const message = await fallBack(ctx, writer);
       return message === undefined ? undefined : [{ message, ids: changes.map(({ id }) => id) }];
     },
   });
-  const byId = new Map(changes.map((change) => [change.id, change]));
-  const commits = planned?.map(({ message, ids }) => ({ message, changes: ids.map((id) => byId.get(id) as Change) }));
-  return { plan: commits && { source: "generated", commits }, labels };
+  return { plan: planned && { source: "generated", ...resolvePlan(planned, changes) }, labels };
 }
 
-async function readPlan(content: unknown, changes: Change[], writer: MessageWriter): Promise<PlannedCommit[]> {
-  const commits = (await import("../../domain/split/plan.ts")).parsePlan(content, changes);
+async function readPlan(
+  content: unknown,
+  changes: Change[],
+  { files }: Snapshot,
+  writer: MessageWriter,
+): Promise<PlannedCommit[]> {
+  const commits = await (await import("../../domain/split/plan.ts")).parsePlan(content, changes, files);
   for (const [index, commit] of commits.entries()) {
     commit.message = await writer.accept(commit.message).catch((error: unknown) => {
       throw error instanceof WrongAnswer

@@ -1,45 +1,51 @@
-import { type Entry, modeOf, objectOf, type PathState, type PathStates } from "../../domain/diff/entries.ts";
-import type { Hunk } from "../../domain/diff/parse.ts";
-import { applyHunks } from "../../domain/split/changes.ts";
-import { readBlobs, writeBlobs } from "../../git/objects.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
-import type { CommitPlan } from "./plan.ts";
+import type { Entry, PathStates } from "../../domain/diff/entries.ts";
+import type { Change, PartialFile, Piece } from "../../domain/split/changes.ts";
+import type { Repository } from "../../git/repository.ts";
+import { storePartialFiles } from "./partial-files.ts";
 
-/** For each planned commit, the state that it gives each path that it touches. The last state is the snapshot's. */
-export async function plannedStates({ repo, entries }: Snapshot, { commits }: CommitPlan): Promise<PathStates[]> {
+/**
+ * For each planned commit, the state that it gives each path that it touches. A path ends in its state in the
+ * snapshot, unless some of its changes are `skipped`.
+ */
+export async function plannedStates(
+  { repo, entries }: { repo: Repository; entries(): Entry[] },
+  { commits, skipped = [] }: { commits: { changes?: Piece[] }[]; skipped?: Change[] },
+): Promise<PathStates[]> {
   const entryOf = new Map(entries().map((entry) => [entry.gitPath, entry]));
-  const lastCommitOf = new Map(
-    commits.flatMap(({ changes = [] }, index) =>
-      changes.flatMap(({ gitPaths }) => gitPaths.map((path) => [path, index] as const)),
+  const stateOf = (path: string, side: "before" | "after"): string => (entryOf.get(path) as Entry)[side];
+  const fileOf = ({ gitPaths }: Change): string => gitPaths[0] as string;
+  const completedBy = new Map(
+    [...commits.map(({ changes = [] }) => changes), skipped].flatMap((changes, index) =>
+      changes.map((change) => [fileOf(change), index] as const),
     ),
   );
 
-  const hunksSoFar = new Map<string, Hunk[]>();
-  const partial: { states: PathStates; entry: Entry; hunks: Hunk[] }[] = [];
+  const piecesSoFar = new Map<string, Piece[]>();
+  const partial: (PartialFile & { states: PathStates })[] = [];
   const planned = commits.map(({ changes = [] }, index) => {
+    for (const piece of changes)
+      if (!piecesSoFar.get(fileOf(piece))?.push(piece)) piecesSoFar.set(fileOf(piece), [piece]);
     const states: PathStates = new Map();
-    for (const { gitPaths, hunk } of changes) {
-      for (const path of gitPaths) {
-        states.set(path, (entryOf.get(path) as Entry).after);
-        if (hunk && !hunksSoFar.get(path)?.push(hunk)) hunksSoFar.set(path, [hunk]);
+    for (const [path, { gitPaths }] of new Map(changes.map((piece) => [fileOf(piece), piece]))) {
+      if (completedBy.get(path) === index) {
+        for (const each of gitPaths) states.set(each, stateOf(each, "after"));
+        continue;
       }
-    }
-    for (const path of states.keys()) {
-      if (lastCommitOf.get(path) !== index)
-        partial.push({ states, entry: entryOf.get(path) as Entry, hunks: [...(hunksSoFar.get(path) ?? [])] });
+      const oldPath = gitPaths.at(-1) as string;
+      partial.push({
+        states,
+        before: { gitPath: oldPath, state: stateOf(oldPath, "before") },
+        after: { gitPath: path, state: stateOf(path, "after") },
+        pieces: [...(piecesSoFar.get(path) ?? [])],
+      });
     }
     return states;
   });
 
-  const blobs = await readBlobs(repo, [
-    ...new Set(partial.flatMap(({ entry }) => [entry.before, entry.after].map(objectOf))),
-  ]);
-  const content = (state: PathState): Buffer => blobs.get(objectOf(state)) as Buffer;
-  const ids = await writeBlobs(
-    repo,
-    partial.map(({ entry, hunks }) => applyHunks(content(entry.before), content(entry.after), hunks)),
-  );
-  for (const [index, { states, entry }] of partial.entries())
-    states.set(entry.gitPath, `${modeOf(entry.after)} ${ids[index]}`);
+  for (const [index, { gitPath, state }] of (await storePartialFiles(repo, partial)).entries()) {
+    const { states, before } = partial[index] as (typeof partial)[number];
+    if (gitPath !== before.gitPath) states.set(before.gitPath, stateOf(before.gitPath, "after"));
+    states.set(gitPath, state);
+  }
   return planned;
 }
