@@ -1,6 +1,5 @@
 import { COMMON_FLAGS, defineFlags } from "../engine/flags.ts";
 
-export const REQUIRED_REPO = defineFlags({ repo: { ...COMMON_FLAGS.repo, required: true } });
 export const REPEATED_REPO = defineFlags({ repo: { ...COMMON_FLAGS.repo, repeats: true } });
 
 export const DRY_RUN = defineFlags({
@@ -61,3 +60,19 @@ export const SESSION = defineFlags({
 });
 
 export const USER = defineFlags({ user: { type: "boolean", description: "In the home folder, for every repository" } });
+
+/** Which uncommitted changes a command takes, in place of what is staged. */
+export const SELECTION = defineFlags({
+  all: { type: "boolean", excludes: ["paths"], description: "Take every change, not only what is staged" },
+  paths: {
+    type: "positional",
+    repeats: true,
+    required: false,
+    valueHint: "path",
+    description: "After --: take only these files, folders or globs",
+  },
+});
+
+export const SIGN_OFF = defineFlags({
+  signoff: { type: "boolean", setting: "commitMessage.signOff", description: "Add a Signed-off-by line" },
+});

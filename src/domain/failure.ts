@@ -11,6 +11,7 @@ export const BLOCKING_CODES = [
   "UNRESOLVED_CONFLICTS",
   "REPOSITORY_MOVED",
   "COMMIT_REJECTED",
+  "NOT_MERGEABLE",
 ] as const;
 
 export type FailureCode = (typeof BLOCKING_CODES)[number] | "CONFIG_ERROR" | "RUNTIME_ERROR";

@@ -6,7 +6,7 @@ import { openRepository, type Repository } from "../git/repository.ts";
 import type { Git } from "../git/run.ts";
 import type { Session } from "../session/session.ts";
 import type { Turns } from "../session/turns.ts";
-import type { Context, Workload } from "../steps/context.ts";
+import type { Context } from "../steps/context.ts";
 import type { Environment } from "../system/environment.ts";
 import type { Scratch } from "../system/private-folder.ts";
 import { shellWords } from "../system/shell-words.ts";
@@ -22,7 +22,6 @@ export interface Host {
   /** The words that start this copy of the program. */
   launcher(): string[];
   progress(message: string): void;
-  prepareFor?(workload: Workload): Promise<void>;
   signal?: AbortSignal;
 }
 
@@ -81,7 +80,6 @@ export function createContext({ host, git, log, setup, config, session, turns, k
     warn: (message) => void warnings.add(message),
     progress: log.progress,
     debug: log.debug,
-    prepareFor: async (workload) => host.prepareFor?.(workload),
     spell: (...words) => shellWords([...host.launcher(), ...words]),
   };
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { buildConfig } from "../config/settings.ts";
 import { configError, type Failure } from "../domain/failure.ts";
+import { maskSecrets } from "../domain/secrets/gate.ts";
 import { plural } from "../domain/text.ts";
 import { unattendedBrief, writeBrief } from "../session/brief.ts";
 import { readManifest, requestPath } from "../session/folder.ts";
@@ -17,6 +18,7 @@ import { createContext, type Host, openGit } from "./create-context.ts";
 import type { Envelope } from "./envelope.ts";
 import { withDefaults } from "./flags.ts";
 import type { Invocation, Manifest, Setup } from "./invocation.ts";
+import type { Log } from "./log.ts";
 import { createLog } from "./log.ts";
 import {
   blankEnvelope,
@@ -50,7 +52,6 @@ export async function execute(
   readAnswers: () => Promise<Answers>,
 ): Promise<Outcome> {
   const log = createLog(host.progress);
-  const table = flagsOf(findCommand(invocation.command));
   const scratch = createScratch(host.env);
   const git = openGit(host, scratch, log);
   const folder = findCommand(invocation.command)?.onlyReadsSession
@@ -62,10 +63,11 @@ export async function execute(
       const manifest = readManifest<Manifest>(folder);
       if (name === "resume") name = manifest.command;
       session = await Session.resume(folder);
-      setup = await setUpResume(folder, invocation, table, host.env);
+      setup = await setUpResume(folder, invocation, flagsOf(findCommand(name)), host.env);
     } else {
       if (invocation.flags.answer)
         throw configError("--answer needs a session.", "Use it with resume, or beside --session.");
+      const table = flagsOf(findCommand(name));
       // Overlay paths start at the repository root, or here when there is no repository.
       const start = [invocation.flags.repo ?? host.cwd].flat()[0] as string;
       setup = await setUpNew(invocation, table, host.cwd, host.env, () =>
@@ -92,10 +94,11 @@ export async function execute(
     const flags = withDefaults(flagsOf(spec), setup.flags) as FlagsOf<Definition>;
     const isTrial = folder !== undefined && "dry-run" in invocation.flags;
     const { exitCode, result, brief, pause } =
-      session.recall(ENDING) ?? (await run(ctx, { name, command, flags, warnings, isTrial }));
+      session.recall(ENDING) ?? (await run(ctx, { name, log, command, flags, warnings, isTrial }));
     const format = "output.format" in setup.sources ? config.output.format : (spec.defaultFormat ?? "json");
     return { ...toOutcome(exitCode, result, { format, command, brief, hidden: known }), pause };
   } catch (error) {
+    await log.unexpected(error);
     const format = setup?.config["output.format"] ?? invocation.flags.output ?? host.env.SMART_COMMIT_OUTPUT_FORMAT;
     return refuse(
       name,
@@ -133,6 +136,7 @@ function defaultBase({ env }: Host): string {
 
 interface Pass {
   name: string;
+  log: Log;
   command: Command;
   flags: FlagsOf<Definition>;
   warnings: Set<string>;
@@ -140,13 +144,19 @@ interface Pass {
   isTrial: boolean;
 }
 
-async function run(ctx: Context, { name, command, flags, warnings, isTrial }: Pass): Promise<Ending> {
+async function run(ctx: Context, { name, log, command, flags, warnings, isTrial }: Pass): Promise<Ending> {
   const { session } = ctx;
   const own = command.blank();
   const end = (exitCode: number, fields: Partial<Envelope>): Ending => ({
     exitCode,
     result: { ...blankEnvelope(name), ...own, sessionPath: session.path, warnings: [...warnings], ...fields },
   });
+  // Warnings name files and branches, and a name can hold a secret.
+  const maskWarnings = async (): Promise<void> => {
+    const masked = await Promise.all([...warnings].map(maskSecrets));
+    warnings.clear();
+    for (const warning of masked) warnings.add(warning);
+  };
   const saveState = (): void => {
     const { stateFile } = command;
     if (stateFile && session.path)
@@ -155,16 +165,18 @@ async function run(ctx: Context, { name, command, flags, warnings, isTrial }: Pa
   try {
     const completion = await command
       .run(ctx, flags, (fields) => Object.assign(own, fields))
+      .finally(maskWarnings)
       .catch((error: unknown) => {
         if (!session.paused) throw error;
       });
-    if (session.paused || !completion) return await pause(ctx, end).finally(saveState);
+    if (session.paused || !completion) return await pause(ctx, warnings, end).finally(saveState);
     const { exitCode = 0, status, summary } = completion;
     const ending = end(exitCode, { status, summary });
     saveState();
     // Work that partly failed can be tried again, and a dry run added on a resume decides nothing.
     return exitCode === 4 || isTrial ? ending : session.record(ENDING, ending);
   } catch (error) {
+    if (!ctx.signal?.aborted) await log.unexpected(error);
     const { exitCode, fields } = await describeFailure(toFailure(error, ctx.signal));
     // A full disk may refuse the state file too, and that must not hide the first failure.
     await Promise.resolve()
@@ -174,12 +186,17 @@ async function run(ctx: Context, { name, command, flags, warnings, isTrial }: Pa
   }
 }
 
-async function pause(ctx: Context, end: (exitCode: number, fields: Partial<Envelope>) => Ending): Promise<Ending> {
+async function pause(
+  ctx: Context,
+  warnings: Set<string>,
+  end: (exitCode: number, fields: Partial<Envelope>) => Ending,
+): Promise<Ending> {
   const questions = await ctx.turns.issue();
   const folder = ctx.session.folder();
   const { paths, printed } = writeBrief(ctx.session, questions, {
     pageBytes: ctx.config.output.pageBytes,
     spell: ctx.spell,
+    warnings: [...warnings],
   });
   const pendingTurns = questions.map(({ issued: { turnId, purpose } }) => ({
     turnId,

@@ -2,7 +2,10 @@ import type { ArgDef } from "citty";
 
 /** A citty argument, with what the strict parser and the session need to know about it. */
 export type FlagDef = ArgDef & {
+  /** A positional argument that repeats takes the words after `--`, and only those. */
   repeats?: true;
+  /** A switch for a setting that may also be given `true` or `false`. */
+  takesValue?: true;
   /** Made absolute when parsed. */
   isPath?: true;
   /** Flags that cannot be given beside this one. */
@@ -45,12 +48,17 @@ export const TOKEN_FLAG = "pull-request-auth-token";
 
 /** Every command takes these, because skills pass them to all alike. */
 export const COMMON_FLAGS = defineFlags({
-  repo: { type: "string", valueHint: "path", isPath: true, description: "A folder inside the repository" },
+  repo: {
+    type: "string",
+    valueHint: "path",
+    isPath: true,
+    description: "A folder inside the repository; the current one by default",
+  },
   config: {
     type: "string",
     valueHint: "file",
     isPath: true,
-    description: "The config file; none is read unless named",
+    description: "A config file, above .scha.json and your own",
   },
   set: { type: "string", valueHint: "path=value", repeats: true, description: "Set a config key" },
   output: {

@@ -29,6 +29,6 @@ export function pickFlags(table: FlagTable, flags: GivenFlags, isWanted: (flag: 
 export function flagLayers(table: FlagTable, flags: GivenFlags): Layer[] {
   return Object.entries(flags).flatMap(([name, value]) => {
     const { setting, sets } = table[name] as FlagDef;
-    return setting ? { source: `flag --${name}`, values: { [setting]: sets ?? value } } : [];
+    return setting ? { source: `flag --${name}`, values: { [setting]: value === true ? (sets ?? true) : value } } : [];
   });
 }

@@ -93,7 +93,7 @@ export function toOutcome(
   const asJson = (): string => JSON.stringify(!error && command?.document ? command.document(result) : result, null, 2);
   const asText = (): string => {
     const notes = warnings.map((warning) => `Warning: ${warning}`);
-    if (brief) return joinLines(...notes, brief);
+    if (brief) return joinLines(...notes.filter((note) => !brief.includes(note)), brief);
     const body = command?.text?.(result) ?? (error ? "" : summary);
     return joinLines(body, ...notes, error && `${error.code}: ${error.message}\nHint: ${error.hint}`);
   };

@@ -24,7 +24,18 @@ export async function setUpResume(
       "Use the resume command.",
     );
   }
+  const foreign = Object.keys(invocation.flags).find((name) => !Object.hasOwn(table, name));
+  if (foreign) {
+    throw configError(`This session belongs to ${manifest.command}, which takes no --${foreign}.`, "Leave it out.");
+  }
   const fixed = pickFlags(table, invocation.flags, ({ onResume, isTransient }) => !onResume && !isTransient);
+  if (
+    fixed.config &&
+    !isRepeated(fixed.config, manifest.flags.config, table.config) &&
+    (await hasSameSettings(fixed.config as string, manifest, env))
+  ) {
+    delete fixed.config;
+  }
   const changed = Object.keys(fixed).find((name) => !isRepeated(fixed[name], manifest.flags[name], table[name]));
   if (changed) {
     throw configError(`A resume cannot add or change --${changed}.`, "Leave it out, or start a new session with it.");
@@ -54,6 +65,20 @@ function isRepeated(given: GivenFlags[string], stored: GivenFlags[string], defin
   return [given].flat().every((value) => storedValues.includes(spell(value)));
 }
 
+/** Skills write their config to a new temporary file for each call. */
+async function hasSameSettings(path: string, { flags, config, sources }: Manifest, env: Environment): Promise<boolean> {
+  const { values } = await mergeLayers([(await import("../config/file.ts")).configFileLayer(path)], env);
+  const isFromFile = (key: string): boolean => sources[key] === `file ${flags.config}`;
+  const isOverridden = (key: string): boolean => /^(?:flag|--set|env|overlay)/.test(sources[key] ?? "");
+  const keys = [...Object.keys(values), ...Object.keys(sources).filter(isFromFile)];
+  return keys.every(
+    (key) =>
+      key === TOKEN_KEY ||
+      isOverridden(key) ||
+      (isFromFile(key) && JSON.stringify(values[key]) === JSON.stringify(config[key])),
+  );
+}
+
 async function withFlags(manifest: Manifest, table: FlagTable, added: GivenFlags, env: Environment): Promise<Manifest> {
   const { values, sources }: Chosen = await mergeLayers(flagLayers(table, added), env);
   const flags = { ...manifest.flags };
@@ -70,13 +95,20 @@ async function withFlags(manifest: Manifest, table: FlagTable, added: GivenFlags
   };
 }
 
-async function findToken({ tokenSource }: Manifest, { flags }: Invocation, env: Environment): Promise<string> {
+async function findToken(
+  { tokenSource, flags: first }: Manifest,
+  { flags }: Invocation,
+  env: Environment,
+): Promise<string> {
   const [, kind, place = ""] = /^(env|file) (.*)$/s.exec(tokenSource ?? "") ?? [];
   let token = flags[TOKEN_FLAG] || (kind === "env" && env[place]) || env[environmentName(TOKEN_KEY)];
   if (!token && kind === "file") {
     // A file that is gone is reported as a missing token, and only if the command comes to need one.
     token = await import("../config/file.ts")
-      .then(({ configFileLayer }) => configFileLayer(place).values[TOKEN_KEY] as string)
+      .then(
+        ({ configFileLayer }) =>
+          configFileLayer((place === first.config && (flags.config as string)) || place).values[TOKEN_KEY] as string,
+      )
       .catch(() => "");
   }
   const { values } = await mergeLayers([{ source: "the resume", values: { [TOKEN_KEY]: token ?? "" } }], env);

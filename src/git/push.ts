@@ -8,6 +8,8 @@ import { type Git, superviseGit, tryGit } from "./run.ts";
 export interface Destination {
   remote: string;
   branch: string;
+  /** Set only where a push refspec names something that is no branch, such as `refs/for/main`. */
+  ref?: string;
 }
 
 /** Pushes exactly `sha`, and never by force. */

@@ -4,13 +4,31 @@ export interface RemoteSettings {
   names: string[];
   /** The last value of a git config key. Section and name are in lower case. */
   get(key: string): string | undefined;
+  getAll(key: string): string[];
+  keys: string[];
 }
 
 export async function readRemoteSettings(git: Git): Promise<RemoteSettings> {
-  const listing = await runGit(git, ["config", "--list", "-z"]);
-  const values = new Map(listing.split("\0").map((pair) => pair.split("\n", 2) as [string, string]));
-  const names = [...values.keys()].flatMap((key) => /^remote\.(.+)\.(?:url|pushurl)$/.exec(key)?.[1] ?? []);
-  return { names: [...new Set(names)], get: (key) => values.get(key) };
+  const values = new Map<string, string[]>();
+  for (const pair of (await runGit(git, ["config", "--list", "-z"])).split("\0")) {
+    // A key with no value is true.
+    const [key = "", value = "true"] = pair.split("\n", 2);
+    values.set(key, [...(values.get(key) ?? []), value]);
+  }
+  const keys = [...values.keys()];
+  const names = [...new Set(keys.flatMap((key) => /^remote\.(.+)\.(?:url|pushurl)$/.exec(key)?.[1] ?? []))];
+  return { names, keys, get: (key) => values.get(key)?.at(-1), getAll: (key) => values.get(key) ?? [] };
+}
+
+/** The branch that `git pull` would take, if it is on a remote. */
+export function upstreamOf(branch: string, settings: RemoteSettings): { remote: string; branch: string } | undefined {
+  const [remote, ref] = [settings.get(`branch.${branch}.remote`), settings.get(`branch.${branch}.merge`)];
+  return remote && remote !== "." && ref ? { remote, branch: ref.replace(/^refs\/heads\//, "") } : undefined;
+}
+
+/** The remote to use when no branch names one. */
+export function usualRemote({ names }: RemoteSettings): string | undefined {
+  return names.includes("origin") ? "origin" : names.length === 1 ? names[0] : undefined;
 }
 
 /** The remote's default branch as the last clone or fetch noted it. */

@@ -5,53 +5,36 @@ import { shorten } from "../domain/text.ts";
 import { flagsOf } from "../engine/command.ts";
 import type { FlagDef, FlagTable, GivenFlags } from "../engine/flags.ts";
 import type { Invocation } from "../engine/invocation.ts";
+import type { Token } from "./tokens.ts";
 import { tokensOf } from "./tokens.ts";
 
 const MODEL_FLAGS = ["api-key", "base-url", "model", "llm-provider"];
 const FLAG_LIKE = /^--?[a-z][\w-]*(?:=|$)/i;
 
+const ALIASES = new Map([["pr", "pull-request"]]);
+
 /** The command that the first words name, or "" if they name none. */
-export function commandIn(argv: string[]): string {
-  return [argv.slice(0, 2).join(" "), argv[0] ?? ""].find(findCommand) ?? "";
+export function commandIn([first = "", second]: string[]): string {
+  const group = ALIASES.get(first) ?? first;
+  return [`${group} ${second}`, group].find(findCommand) ?? "";
 }
 
 /** Reads a command line strictly: nothing unknown is ignored, so a misspelt `--no-push` can never push. */
 export async function parseArguments(argv: string[], cwd: string): Promise<Invocation> {
   const command = commandIn(argv);
-  if (!command) {
-    const typed = argv
-      .slice(0, 2)
-      .filter((word) => !word.startsWith("-"))
-      .join(" ");
-    if (!typed) throw configError("The command must come first.", "Run --help to see the commands.");
-    throw await unknown(`Unknown command "${shorten(typed, 60)}".`, typed, Object.keys(COMMANDS));
-  }
+  if (!command) throw await unknownCommand(argv);
   const definitions = flagsOf(findCommand(command));
-  const named = Object.entries(definitions).filter(([, { type }]) => type !== "positional");
   const positionals = Object.keys(definitions).filter((name) => definitions[name]?.type === "positional");
-  const options = Object.fromEntries(
-    named.map(([name, { type }]) => [name, { type: type === "boolean" ? "boolean" : "string" } as const]),
-  );
-  const args = argv.slice(command.split(" ").length);
+  const afterDashes = positionals.find((name) => definitions[name]?.repeats);
+  const unfilled = positionals.filter((name) => name !== afterDashes);
+  const takesValue = (name: string, next = ""): boolean =>
+    definitions[name]?.takesValue ? /^(?:true|false)$/i.test(next) : definitions[name]?.type !== "boolean";
 
   const flags: GivenFlags = {};
-  for (const token of tokensOf(args, (flag) => options[flag]?.type === "string")) {
-    const name = token.kind === "option" ? token.name : positionals.shift();
-    if (name === undefined || (token.kind === "option" && !Object.hasOwn(options, name))) {
-      const typed = token.kind === "option" ? token.rawName : token.value;
-      if (MODEL_FLAGS.includes(name ?? "")) {
-        throw configError(
-          `smart-commit-host-agent does not use LLM connection flags such as ${typed}.`,
-          "Remove it: the host agent answers.",
-        );
-      }
-      const problem = name === undefined ? "Unexpected argument" : "Unknown flag";
-      throw await unknown(
-        `${problem} ${shorten(typed, 200)} for ${command}.`,
-        typed,
-        named.map(([flag]) => `--${flag}`),
-      );
-    }
+  for (const token of tokensOf(argv.slice(command.split(" ").length), takesValue)) {
+    const name = token.kind === "option" ? token.name : (token.isAfterDashes && afterDashes) || unfilled.shift();
+    if (name === undefined || !Object.hasOwn(definitions, name))
+      throw await unknownArgument(command, definitions, token);
     const definition = definitions[name] as FlagDef;
     const isDetached = token.kind === "option" && !token.inlineValue;
     const value = readValue(token.kind === "option" ? `--${name}` : `The ${name}`, definition, token.value, isDetached);
@@ -66,6 +49,7 @@ export async function parseArguments(argv: string[], cwd: string): Promise<Invoc
 
 function readValue(label: string, definition: FlagDef, value: string | undefined, isDetached: boolean): string | true {
   if (definition.type === "boolean") {
+    if (definition.takesValue) return value ?? true;
     if (value !== undefined) throw configError(`${label} takes no value.`, `Write ${label} alone, or leave it out.`);
     return true;
   }
@@ -82,7 +66,11 @@ function readValue(label: string, definition: FlagDef, value: string | undefined
 function assertComplete(command: string, definitions: FlagTable, flags: GivenFlags): void {
   for (const name of Object.keys(flags)) {
     const clash = definitions[name]?.excludes?.find((other) => other in flags);
-    if (clash) throw configError(`--${name} and --${clash} cannot be used together.`, "Keep one of them.");
+    if (clash)
+      throw configError(
+        `--${name} and ${clash === "paths" ? "-- PATH" : `--${clash}`} cannot be used together.`,
+        "Keep one of them.",
+      );
   }
   // A session remembers its arguments.
   if (flags.session) return;
@@ -93,7 +81,36 @@ function assertComplete(command: string, definitions: FlagTable, flags: GivenFla
   throw configError(`${command} requires ${spelling}.`, `Add ${spelling}: ${definition.description?.toLowerCase()}.`);
 }
 
-async function unknown(message: string, typed: string, known: string[]): Promise<Failure> {
-  const { didYouMean } = await import("../domain/nearest.ts");
-  return configError(message, `${didYouMean(typed, known)} See --help.`);
+async function unknownCommand(argv: string[]): Promise<Failure> {
+  const words = argv.slice(0, 2).filter((word) => !word.startsWith("-"));
+  if (words.length === 0) return configError("The command must come first.", "Run --help to see the commands.");
+  const typed = words.join(" ");
+  const known = Object.keys(COMMANDS);
+  const hint = await suggest(typed.replace(/^pr /, "pull-request "), known, "COMMAND_SYNONYMS");
+  return configError(`Unknown command "${shorten(typed, 60)}".`, hint);
+}
+
+async function unknownArgument(command: string, definitions: FlagTable, token: Token): Promise<Failure> {
+  const typed = token.kind === "option" ? token.rawName : token.value;
+  if (token.kind === "option" && MODEL_FLAGS.includes(token.name)) {
+    return configError(
+      `smart-commit-host-agent does not use LLM connection flags such as ${typed}.`,
+      "Remove it: the host agent answers.",
+    );
+  }
+  const known = Object.entries(definitions).flatMap(([name, { type, repeats }]) =>
+    type !== "positional" ? `--${name}` : repeats ? "-- PATH" : [],
+  );
+  const hint = await suggest(typed, known, "FLAG_SYNONYMS");
+  const paths = token.kind === "positional" && known.includes("-- PATH") ? " Paths go after --." : "";
+  const problem = token.kind === "option" ? "Unknown flag" : "Unexpected argument";
+  return configError(`${problem} ${shorten(typed, 200)} for ${command}.`, hint + paths);
+}
+
+async function suggest(typed: string, known: string[], table: "COMMAND_SYNONYMS" | "FLAG_SYNONYMS"): Promise<string> {
+  const [{ didYouMean }, synonyms] = await Promise.all([
+    import("../domain/nearest.ts"),
+    import("../domain/synonyms.ts"),
+  ]);
+  return `${didYouMean(typed, known, synonyms[table])} See --help.`.trim();
 }

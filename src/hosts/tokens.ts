@@ -1,9 +1,12 @@
 export type Token =
-  | { kind: "positional"; value: string }
+  | { kind: "positional"; value: string; isAfterDashes?: true }
   | { kind: "option"; name: string; rawName: string; value: string | undefined; inlineValue: boolean };
 
 /** Splits arguments as `util.parseArgs` does with `tokens`, an option that the offline build's Deno lacks. */
-export function* tokensOf(args: string[], takesValue: (name: string) => boolean): Generator<Token> {
+export function* tokensOf(
+  args: string[],
+  takesValue: (name: string, next: string | undefined) => boolean,
+): Generator<Token> {
   const rest = [...args];
   for (let word = rest.shift(); word !== undefined && word !== "--"; word = rest.shift()) {
     const [, rawName, inline] = /^(-[^=]+)(?:=(.*))?$/s.exec(word) ?? [];
@@ -12,8 +15,8 @@ export function* tokensOf(args: string[], takesValue: (name: string) => boolean)
       continue;
     }
     const name = rawName.replace(/^--/, "");
-    const value = inline ?? (takesValue(name) ? rest.shift() : undefined);
+    const value = inline ?? (takesValue(name, rest[0]) ? rest.shift() : undefined);
     yield { kind: "option", name, rawName, value, inlineValue: inline !== undefined };
   }
-  for (const value of rest) yield { kind: "positional", value };
+  for (const value of rest) yield { kind: "positional", value, isAfterDashes: true };
 }

@@ -9,11 +9,13 @@ import type { Session } from "./session.ts";
 import { slot } from "./slot.ts";
 import type { Question } from "./turns.ts";
 
-/** Agents cut the output of a command that exits non-zero near 10,000 characters. */
-const PRINTED_WHOLE_CHARS = 9000;
+/** Agents cut the output of a command that exits non-zero near 10,000 bytes. */
+const PRINTED_WHOLE_BYTES = 9000;
 
 export interface BriefOptions {
   pageBytes: number;
+  /** Shown first, since they may change what the agent should do. */
+  warnings: string[];
   /** Spells a command of ours as this copy was started. */
   spell(...words: string[]): string;
 }
@@ -27,7 +29,11 @@ export interface Brief {
 const LAST_BRIEF = slot<Brief & { ids: string }>("brief");
 
 /** Writes the brief's pages, unless the same questions were already briefed. */
-export function writeBrief(session: Session, questions: Question[], { pageBytes, spell }: BriefOptions): Brief {
+export function writeBrief(
+  session: Session,
+  questions: Question[],
+  { pageBytes, spell, warnings }: BriefOptions,
+): Brief {
   const folder = session.folder();
   const ids = questions.map(({ issued }) => issued.turnId).join();
   const last = session.recall(LAST_BRIEF);
@@ -35,7 +41,7 @@ export function writeBrief(session: Session, questions: Question[], { pageBytes,
 
   // The agent that answered wrongly has read the material already.
   const unread = questions.filter(({ issued }) => issued.attempt === 1);
-  const tasks = describeTasks(questions, folder);
+  const tasks = joinLines(...warnings.map((warning) => `Warning: ${warning}`), describeTasks(questions, folder));
   const next = nextCommand(spell("resume", folder, "--answer"), answerShape(questions));
   const whole = [tasks, ...describeMaterials(unread), next].join("\n\n");
 
@@ -53,7 +59,7 @@ export function writeBrief(session: Session, questions: Question[], { pageBytes,
     `Or print a page: ${spell("brief", folder, "--page", "1")}`,
   );
   const printed =
-    [whole, `${tasks}\n\n${where}\n\n${next}`].find((text) => text.length <= PRINTED_WHOLE_CHARS) ?? where;
+    [whole, `${tasks}\n\n${where}\n\n${next}`].find((text) => Buffer.byteLength(text) <= PRINTED_WHOLE_BYTES) ?? where;
   return session.record(LAST_BRIEF, { ids, paths, printed });
 }
 

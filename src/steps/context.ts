@@ -9,8 +9,6 @@ import type { Environment } from "../system/environment.ts";
 /** Adds to the fields of the result. */
 export type Report<Fields> = (fields: Partial<Fields>) => void;
 
-export type Workload = "network" | "many-files";
-
 /** Everything that a command and its steps may use. */
 export interface Context {
   /** Where the session was started, on a resume too. */
@@ -39,8 +37,6 @@ export interface Context {
   progress(message: string): void;
   /** A decision and its cause, for `output.logLevel=debug`. */
   debug(message: string): void;
-  /** Lets the host get ready for work that is about to begin. */
-  prepareFor(workload: Workload): Promise<void>;
   /** Spells a command of ours as this copy was started. */
   spell(...words: string[]): string;
 }

@@ -40,13 +40,14 @@ test("a branch cut from origin/main goes to a branch of its own name", async () 
   expect([origin.git("rev-parse", "work"), origin.git("rev-list", "--count", "main")]).toEqual([r.head(), "1"]);
 });
 
-test("the configured upstream wins, then pushRemote over origin", async () => {
+test("pushRemote wins over origin, and push.default=upstream gives another name", async () => {
   const r = repo();
   const [origin, fork] = [r.remote(), r.remote("fork")];
   r.git("config", "branch.work.pushRemote", "fork");
   await ship(r);
   expect([fork.git("rev-parse", "work"), origin.git("branch", "--list", "work")]).toEqual([r.head(), ""]);
   r.git("push", "-q", "-u", "origin", "work:review/work");
+  r.git("config", "push.default", "upstream");
   await ship(r);
   expect(origin.git("rev-parse", "review/work")).toBe(r.head());
 });

@@ -30,7 +30,7 @@ test.each([
   ["bridge --repo . --session nowhere", "no session"],
   ["bridge --repo ../home", "not a git repository"],
   ["bridge --repo nowhere", "not a folder"],
-  ["bridge", "requires --repo"],
+  ["schema print", "requires --target"],
   ["brigde", "Did you mean bridge?"],
   ["resume", "requires SESSION"],
   ["resume nowhere", "no session"],

@@ -53,7 +53,6 @@ test.each([
 });
 
 test.each([
-  ["min_changes = 3", "NO_CHANGES", "min_changes is 3"],
   ['agent_command = "evil"', "CONFIG_ERROR", "Unknown key agent_command"],
   ['trigger_mode = "sometimes"', "CONFIG_ERROR", "on_goal"],
   ["enabled = ", "CONFIG_ERROR", "line 2"],
@@ -64,12 +63,12 @@ test.each([
 });
 
 test.each([
-  [".pi-committer.json", '\ufeff{"committer": {"min_changes": 9, /* many */ "trigger_mode": "MANUAL",}}\r\n'],
-  [".pi-committer.toml", "\ufeff# 说明\r\n[committer]\r\nmin_changes = 9\r\n"],
+  [".pi-committer.json", '\ufeff{"committer": {"custom_types": ["nine"], /* many */ "trigger_mode": "MANUAL",}}\r\n'],
+  [".pi-committer.toml", '\ufeff# 说明\r\n[committer]\r\ncustom_types = ["nine"]\r\n'],
 ])("%s is read as people save it", async (name, content) => {
   const r = twoFiles();
   r.write(`../${name}`, content);
-  expect((await r.run(["commit"])).json.error.message).toContain("min_changes is 9");
+  expect(briefOf(await r.run(["commit"]))).toContain("revert nine");
 });
 
 test.each([
@@ -91,4 +90,9 @@ test("the fallback describes the content under its common folder, and declines w
   );
   r.write("logo.png", Buffer.from([0, 1]));
   expect((await r.run(["commit"])).code).toBe(10);
+});
+
+test("min_changes holds back no commit that was asked for", async () => {
+  const r = twoFiles("min_changes = 3");
+  expect((await r.run(["commit", "--verbatim", "feat: add two"])).json.status).toBe("committed");
 });

@@ -2,7 +2,7 @@ import { configError } from "../../domain/failure.ts";
 import type { CatalogEntry } from "../../engine/command.ts";
 import { brief } from "../brief/definition.ts";
 import { printSchema } from "../schema/definition.ts";
-import { REPEATED_REPO, SESSION } from "../shared-flags.ts";
+import { REPEATED_REPO, SELECTION, SESSION } from "../shared-flags.ts";
 import { FORGE_COMMANDS } from "./forge.ts";
 import { HISTORY_COMMANDS } from "./history.ts";
 import { HOST_COMMANDS } from "./hosts.ts";
@@ -35,7 +35,7 @@ const OWN_RESULT_COMMANDS = {
 const resume = {
   description: "Go on with a paused, blocked or failed session",
   // A resume may repeat the flags of whichever command it continues.
-  flags: { ...Object.fromEntries(WORK_FLAGS), ...REPEATED_REPO, ...SESSION },
+  flags: { ...Object.fromEntries(WORK_FLAGS.toReversed()), ...REPEATED_REPO, paths: SELECTION.paths, ...SESSION },
   // The session's own command takes over, so this one runs only if the session names none.
   load: async () => ({
     command: {

@@ -1,18 +1,20 @@
 import type { FlagsOf } from "../../engine/command.ts";
 import { defineCommand } from "../../engine/command.ts";
-import { DRY_RUN, REPEATED_REPO, SPLIT } from "../shared-flags.ts";
+import { COMMIT_MESSAGE, DRY_RUN, REPEATED_REPO, SIGN_OFF, SPLIT } from "../shared-flags.ts";
 
 export const commit = defineCommand({
   description: "Commit a change as one or several clean commits, with no review and no push",
   flags: {
     ...REPEATED_REPO,
     ...SPLIT,
+    ...COMMIT_MESSAGE,
+    ...SIGN_OFF,
     all: { type: "boolean", description: "Take every change, not only what is staged" },
     message: { type: "string", valueHint: "text", description: "What the messages must cover" },
     verbatim: {
       type: "string",
       valueHint: "text",
-      excludes: ["message"],
+      excludes: ["message", "commit-message"],
       description: "Make one commit with exactly this conventional message",
     },
     exclude: { type: "string", valueHint: "glob", repeats: true, description: "Neither show nor commit these files" },

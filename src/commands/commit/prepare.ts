@@ -1,10 +1,8 @@
 import { type CommitterSettings, loadCommitterSettings } from "../../config/committer-file.ts";
 import { Failure } from "../../domain/failure.ts";
 import { messageProblem } from "../../domain/message/rules.ts";
-import { plural } from "../../domain/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type CommitPlan, offerCommitPlan, singleCommit } from "../../steps/commit/plan.ts";
-import { commitsMade } from "../../steps/commit/series.ts";
 import type { Context } from "../../steps/context.ts";
 import { committerSlot, describedSlot } from "../../steps/journal/message.ts";
 import { refusedSlot } from "../../steps/journal/snapshot.ts";
@@ -48,11 +46,6 @@ async function prepare(ctx: Context, flags: CommitFlags, repo: Repository, start
     isDryRun: ctx.isDryRun,
     isPinned: flags["keep-snapshot"],
   });
-  const { fileCount, operation } = snapshot;
-  if (fileCount < committer.min_changes && !operation && commitsMade(ctx, repo).length === 0) {
-    const message = `Only ${plural(fileCount, "file")} changed, and min_changes is ${committer.min_changes}.`;
-    throw new Failure("NO_CHANGES", message, "Change more files, or lower min_changes in the committer file.");
-  }
   const writer = await loadMessageWriter(ctx, snapshot, { committer, request: flags.message });
   await snapshot.keepStaged();
   return { snapshot, writer, plan: await decidePlan(ctx, flags, snapshot, writer, committer) };

@@ -5,7 +5,7 @@ import { DATES, REPEATED_REPO } from "../shared-flags.ts";
 export const generateReport = defineCommand({
   description: "Write a Markdown work report from my commits and the pass history",
   flags: {
-    repo: { ...REPEATED_REPO.repo, required: true },
+    ...REPEATED_REPO,
     period: { type: "enum", options: [...PERIOD_TYPES], description: "The days to cover; weekly by default" },
     ...DATES,
     "report-ai": {

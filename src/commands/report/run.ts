@@ -71,7 +71,9 @@ function periodRequest({ config }: Context, flags: FlagsOf<typeof generateReport
 
 /** Each once, even if two paths lead into it. */
 async function openRepositories(ctx: Context): Promise<Repository[]> {
-  const repos = await Promise.all(ctx.repoPaths.map((path) => ctx.repository(path)));
+  const repos = await Promise.all(
+    (ctx.repoPaths.length > 0 ? ctx.repoPaths : [ctx.cwd]).map((path) => ctx.repository(path)),
+  );
   return [...new Map(repos.map((repo) => [repo.root, repo])).values()];
 }
 

@@ -19,7 +19,7 @@ export const commandFor = (
       const targets = [CONFIG_TARGET, ...[...loaders.keys()].filter((name) => loaders.get(name))];
       throw configError(
         `Unknown schema target ${target}.`,
-        `${didYouMean(target, targets)} The targets are ${targets.join(", ")}.`,
+        `${didYouMean(target, targets)} The targets are ${targets.join(", ")}.`.trim(),
       );
     }
     // Read as input, objects stay open, so that a field added later breaks no consumer.

@@ -33,14 +33,11 @@ export function createHost({ cwd = ".", env = { ...process.env }, onProgress, si
 function toArguments(command: string, flags: Record<string, unknown>): string[] {
   const definitions = flagsOf(findCommand(command));
   const given = Object.entries(flags).filter(([, value]) => value !== undefined && value !== null);
-  const isPositional = ([name]: [string, unknown]): boolean => definitions[name]?.type === "positional";
-  const named = given
-    .filter((flag) => !isPositional(flag))
-    .flatMap(([name, value]) => {
-      // Whoever writes `{ push: false }` means it, and leaving the flag out would push.
-      if (value === false && `no-${name}` in definitions) return `--no-${name}`;
-      if (value === false && definitions[name]?.type === "boolean") return [];
-      return value === true ? `--${name}` : [value].flat().map((item) => `--${name}=${item}`);
-    });
-  return [...command.split(" "), ...named, "--", ...given.filter(isPositional).map(([, value]) => String(value))];
+  const words = given.flatMap(([name, value]) => {
+    // Whoever writes `{ push: false }` means it, and leaving the flag out would push.
+    if (value === false && `no-${name}` in definitions) return `--no-${name}`;
+    if (value === false && definitions[name]?.type === "boolean" && !definitions[name].takesValue) return [];
+    return value === true ? `--${name}` : [value].flat().map((item) => `--${name}=${item}`);
+  });
+  return [...command.split(" "), ...words];
 }

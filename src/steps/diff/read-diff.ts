@@ -1,4 +1,4 @@
-import { listsManyFiles, pathsIn } from "../../domain/diff/entries.ts";
+import { pathsIn } from "../../domain/diff/entries.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import { showFile } from "../../domain/diff/render.ts";
 import { SUMMARY, type SummaryRules, summaryReason } from "../../domain/diff/summarize.ts";
@@ -89,9 +89,6 @@ async function loadRules(
 ): Promise<SummaryRules> {
   const hasTrustedAttributes = isIndexOnTrusted && !/\.gitattributes"?\n/i.test(raw);
   const index = hasTrustedAttributes ? repo : await indexOf(repo, trusted, new Map());
-  const [generated] = await Promise.all([
-    generatedPaths(index, pathsIn(raw)),
-    listsManyFiles(raw) && ctx.prepareFor("many-files"),
-  ]);
+  const generated = await generatedPaths(index, pathsIn(raw));
   return { isExcluded: await globMatcher(ctx.config.review.exclude), isGenerated: ({ path }) => generated.has(path) };
 }

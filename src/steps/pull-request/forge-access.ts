@@ -7,7 +7,8 @@ import { remoteUrls } from "../../git/remote-url.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { type Remotes, remotesSlot, tokenSourceSlot } from "../journal/pull-request.ts";
-import { type PushPlan, planPush } from "../push/push.ts";
+import type { PushPlan } from "../push/destination.ts";
+import { planPush } from "../push/destination.ts";
 
 /** A forge with a token that may go to it. Nothing has been loaded or sent yet. */
 export interface ForgeAccess {
@@ -50,7 +51,6 @@ export async function findAccess(
     project,
     async connect(limits) {
       const { connect } = await import("../../forge/connect.ts");
-      await ctx.prepareFor("network");
       return connect({ site, token, env, signal, limits });
     },
   };

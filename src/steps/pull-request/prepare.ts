@@ -4,7 +4,7 @@ import type { Destination } from "../../git/push.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { type CreationReport, EXPECTED_DESTINATION } from "../journal/pull-request.ts";
-import type { PushPlan } from "../push/push.ts";
+import type { PushPlan } from "../push/destination.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { findRepositoryAccess, type RepositoryAccess, recordedRemotes } from "./forge-access.ts";
 

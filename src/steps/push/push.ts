@@ -1,65 +1,12 @@
 import { runtimeError } from "../../domain/failure.ts";
 import { askRemote, type Destination, isAncestor, push, trackDestination } from "../../git/push.ts";
-import { knownDefaultBranch, type RemoteSettings, readRemoteSettings } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { outgoingScanSlot, pushEffect } from "../journal/push.ts";
 import { markPushed } from "../undo/undo-point.ts";
+import type { PushPlan } from "./destination.ts";
+import { isPushChosen, planPush } from "./destination.ts";
 import { gateCommits } from "./outgoing-secrets.ts";
-
-export interface PushPlan {
-  branch: string | null;
-  /** Where the branch belongs. Absent on a detached HEAD and without a remote. */
-  destination?: Destination;
-  /** Why the push will not happen, if it will not. */
-  skipReason?: string;
-  /** The remote's default branch, where it is known. */
-  defaultBranch?: string;
-  settings: RemoteSettings;
-}
-
-/** Works out where a push would go, without the network. */
-export async function planPush(
-  ctx: Context,
-  repo: Repository,
-  branch: string | null,
-  askedDefault?: string,
-): Promise<PushPlan> {
-  const settings = await readRemoteSettings(repo);
-  if (branch === null) return { branch, settings, skipReason: "HEAD is detached" };
-  const isTrunk = (name: string, defaultBranch: string | undefined): boolean =>
-    name === defaultBranch || ctx.config.pullRequestCreation.skipBranches.includes(name);
-  const planFor = async (destination: Destination): Promise<PushPlan> => {
-    const defaultBranch = (await knownDefaultBranch(repo, destination.remote)) ?? askedDefault;
-    const isGuarded = !isPushChosen(ctx) && isTrunk(destination.branch, defaultBranch);
-    const skipReason = isGuarded
-      ? `${destination.branch} is a trunk; pass --push or set git.autoPush to push there`
-      : undefined;
-    return { branch, settings, destination, defaultBranch, skipReason };
-  };
-
-  const upstream = upstreamOf(branch, settings);
-  const toUpstream = upstream && (await planFor(upstream));
-  if (toUpstream && (upstream.branch === branch || !isTrunk(upstream.branch, toUpstream.defaultBranch)))
-    return toUpstream;
-  const { names } = settings;
-  const remote =
-    settings.get(`branch.${branch}.pushremote`) ??
-    settings.get("remote.pushdefault") ??
-    (names.includes("origin") ? "origin" : names.length === 1 ? names[0] : undefined);
-  return remote ? planFor({ remote, branch }) : { branch, settings, skipReason: "there is no remote named origin" };
-}
-
-function upstreamOf(branch: string, settings: RemoteSettings): Destination | undefined {
-  const [remote, ref] = [settings.get(`branch.${branch}.remote`), settings.get(`branch.${branch}.merge`)];
-  return remote && remote !== "." && ref?.startsWith("refs/heads/")
-    ? { remote, branch: ref.slice("refs/heads/".length) }
-    : undefined;
-}
-
-function isPushChosen(ctx: Context): boolean {
-  return "git.autoPush" in ctx.sources;
-}
 
 /** Scans the commits up to `tip` that the remote is not known to have. */
 export async function gateOutgoing(ctx: Context, repo: Repository, plan: PushPlan, tip: string | null): Promise<void> {
@@ -97,7 +44,9 @@ export async function pushCommit(
     !plan.defaultBranch &&
     (!isPushChosen(ctx) || plan.destination.branch !== branch)
   ) {
-    plan = await planPush(ctx, repo, branch, (await askRemote(repo, plan.destination, pushTimeoutMs)).defaultBranch);
+    plan = await planPush(ctx, repo, branch, {
+      askedDefault: (await askRemote(repo, plan.destination, pushTimeoutMs)).defaultBranch,
+    });
   }
   const { destination, skipReason, settings } = plan;
   if (branch && !destination && isPushChosen(ctx))

@@ -5,11 +5,10 @@ import { reportLanguage, wordsFor } from "../../domain/report/words.ts";
 import { firstLine } from "../../domain/text.ts";
 import { readLineCounts } from "../../git/line-counts.ts";
 import { readCommits } from "../../git/log.ts";
-import { firstMergeBase } from "../../git/merge-base.ts";
-import { knownDefaultBranch, readRemoteSettings } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
 import { branchSummaryPath, prepareFolderFor } from "../../history/locations.ts";
 import { writeAtomically } from "../../system/files.ts";
+import { findTarget } from "../branch/target.ts";
 import type { Context } from "../context.ts";
 import { workOf } from "../snapshot/work.ts";
 import type { PassedRun } from "./pass-history.ts";
@@ -39,7 +38,9 @@ async function readBranch(ctx: Context, repo: Repository, run: PassedRun): Promi
   const { branch, head: headBefore } = workOf(ctx, repo);
   const committed = run.commits.at(-1)?.sha;
   const tip = committed ?? headBefore;
-  const base = tip ? await findBase(ctx, repo, branch, tip) : undefined;
+  const target = await findTarget(ctx, { ...repo, branch, head: tip });
+  // A trunk is merged into nothing.
+  const base = target?.name === branch ? undefined : target;
   const from = base?.forkPoint ?? headBefore;
   const [commits, files] = await Promise.all([
     tip ? readCommits(repo, ["--no-merges", "--reverse", tip, ...(from ? ["--not", from] : [])]) : [],
@@ -54,26 +55,4 @@ async function readBranch(ctx: Context, repo: Repository, run: PassedRun): Promi
     review: { score: run.review.score, summary: run.review.summary, findings: run.review.details },
     pullRequestUrl: run.pullRequestUrl,
   };
-}
-
-/** What the branch would be merged into, without the network. A trunk has no such branch. */
-async function findBase(
-  ctx: Context,
-  repo: Repository,
-  branch: string | null,
-  tip: string,
-): Promise<{ name: string; forkPoint: string } | undefined> {
-  const { targetBranch, skipBranches } = ctx.config.pullRequestCreation;
-  const { names } = await readRemoteSettings(repo);
-  const remote = ["upstream", "origin"].find((name) => names.includes(name)) ?? names[0];
-  const chosen = targetBranch || (remote && (await knownDefaultBranch(repo, remote)));
-  const targets = chosen ? [chosen] : skipBranches;
-  if (branch !== null && targets.includes(branch)) return undefined;
-  for (const name of targets) {
-    // The remote's copy comes first, since the local one may be behind.
-    const refs = [...(remote ? [`refs/remotes/${remote}/${name}`] : []), `refs/heads/${name}`];
-    const forkPoint = await firstMergeBase(repo, tip, refs);
-    if (forkPoint) return { name, forkPoint };
-  }
-  return undefined;
 }

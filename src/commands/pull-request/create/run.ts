@@ -10,7 +10,9 @@ import { gateContent, offerContent, soleSubject } from "../../../steps/pull-requ
 import { findRepositoryAccess, orThrow, recordedRemotes } from "../../../steps/pull-request/forge-access.ts";
 import { applyAttributes, type FinalText, openPullRequest } from "../../../steps/pull-request/open.ts";
 import { findRoute, isOwnTarget, type PushedBranch, previewPullRequest } from "../../../steps/pull-request/route.ts";
-import { gateOutgoing, type PushPlan, planPush, pushCommit } from "../../../steps/push/push.ts";
+import type { PushPlan } from "../../../steps/push/destination.ts";
+import { planPush } from "../../../steps/push/destination.ts";
+import { gateOutgoing, pushCommit } from "../../../steps/push/push.ts";
 import { oneLine } from "../one-line.ts";
 import type { createPullRequest } from "./definition.ts";
 import type { CreateFields } from "./schema.ts";
