@@ -1,12 +1,16 @@
 export const MESSAGE = "feat: load items by key";
 
-/** What an agent that answers at once would reply to a brief. `plan` lists each commit's changes. */
-export function answerBrief(brief, plan = []) {
-  const answers = {
-    "commit-message": MESSAGE,
-    "code-review": { score: 9, decision: "pass", summary: "No defects.", details: [] },
-    "commit-plan": { commits: plan.map((changes) => ({ message: MESSAGE, changes })) },
-  };
+/** Answers by the purpose of their turn. */
+export type Answers = Record<string, unknown>;
+
+const USUAL: Answers = {
+  "commit-message": MESSAGE,
+  "code-review": { score: 9, decision: "pass", summary: "No defects.", details: [] },
+  "pr-content": { title: "Load items by key", description: "Adds a loader for each kind of item." },
+};
+
+/** What an agent that answers at once would reply to a brief, by turn id. */
+export function answerBrief(brief: string, answers: Answers): Answers {
   const tasks = [...brief.matchAll(/^## (\d{4}) (\S+)$/gm)];
-  return JSON.stringify(Object.fromEntries(tasks.map(([, turnId, purpose]) => [turnId, answers[purpose]])));
+  return Object.fromEntries(tasks.map(([, turnId, purpose = ""]) => [turnId, answers[purpose] ?? USUAL[purpose]]));
 }

@@ -1,59 +1,82 @@
-import { existsSync, readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
+import { binaryPath } from "../binary/targets.ts";
 import { answerBrief } from "./answers.ts";
+import { type Call, checkDone } from "./call.ts";
+import { throughMcp } from "./mcp-client.ts";
+import type { Job } from "./measure.ts";
+import { inProject, type Workspace } from "./workspace.ts";
 
-const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const BINARY = inProject(`dist-binaries/smart-commit-host-agent-${process.platform}-${process.arch}`);
-
-export const CLI = [process.execPath, inProject("dist/cli.cjs")];
+export const SCRIPT = inProject("dist/cli.cjs");
+export const CLI = [process.execPath, SCRIPT];
 export const NODE_START = [process.execPath, "-e", "0"];
 
-/** The two calls that an agent makes. Returns the bytes that it has to read in them. */
-export function twoCalls(start, words, plan) {
+const POSITIONAL = ["session", "url", "host", "range", "base"];
+
+export function wordsOf({ command, flags = {} }: Call): string[] {
+  const words = Object.entries(flags).flatMap(([name, value]) => {
+    if (typeof value === "boolean") return `--${value ? "" : "no-"}${name}`;
+    return POSITIONAL.includes(name) ? value : [`--${name}`, value];
+  });
+  return [...command.split(" "), ...words];
+}
+
+/** `start` is the words that start the CLI. A call with answers takes the two runs that an agent makes. */
+export function throughCli(start: string[], call: Call): Job {
+  const { answers } = call;
+  const words = [...start, ...wordsOf(call)];
   return async (run) => {
-    const printed = await run([...start, ...words, "--output", "text"], { codes: [10] });
-    const session = / (?:resume|brief) (\S+) --/.exec(printed)[1];
-    const done = await run([...start, "resume", session, "--answer", "-"], { input: answerBrief(printed, plan) });
-    return {
-      get "bytes shown"() {
-        return Buffer.byteLength(printed + done) + (printed.includes("too long to print") ? pageBytes(session) : 0);
-      },
-    };
+    if (!answers) {
+      const printed = await run([...words, "--output", "json"], { codes: [0, 10] });
+      return checkDone(call, () => JSON.parse(printed));
+    }
+    const brief = await run([...words, "--output", "text"], { codes: [10] });
+    const [, session = ""] = / (?:resume|brief) (\S+) --/.exec(brief) ?? [];
+    const input = JSON.stringify(answerBrief(brief, answers));
+    const done = await run([...start, "resume", session, "--answer", "-"], { input });
+    return () => ({
+      "bytes shown": Buffer.byteLength(brief + done) + (brief.includes("too long to print") ? pageBytes(session) : 0),
+    });
   };
 }
 
-function pageBytes(session, page = 1) {
+function pageBytes(session: string, page = 1): number {
   const path = `${session}/brief/${page}.txt`;
   return existsSync(path) ? readFileSync(path).length + pageBytes(session, page + 1) : 0;
 }
 
-const STARTS = { "npm CLI": CLI, ...(existsSync(BINARY) && { binary: [BINARY] }) };
-const POSITIONAL = { resume: "session", brief: "session", "pull-request review": "url", "hook install": "host" };
-
-/** The words that have the library run a command line. */
-function libraryCall(words, plan) {
-  const length = Object.hasOwn(POSITIONAL, words[0]) || !/^[a-z]/.test(words[1] ?? "") ? 1 : 2;
-  const [command, rest] = [words.slice(0, length).join(" "), words.slice(length)];
-  const valueAfter = (index) => (rest[index + 1]?.startsWith("--") ? true : (rest[index + 1] ?? true));
-  const flags = Object.fromEntries(
-    rest.flatMap((word, index) => (word.startsWith("--") ? [[word.slice(2), valueAfter(index)]] : [])),
-  );
-  if (POSITIONAL[command]) flags[POSITIONAL[command]] = rest[0];
-  return [process.execPath, inProject("scripts/bench/library-caller.mjs"), JSON.stringify({ command, flags, plan })];
-}
-
-/** A job with one pause, through each interface that users call. The binary counts only once it has been built. */
-export function eachInterface(words, plan = []) {
-  return {
-    ...Object.fromEntries(Object.entries(STARTS).map(([name, start]) => [name, twoCalls(start, words, plan)])),
-    library: async (run) => ({ "bytes shown": Number(await run(libraryCall(words, plan))) }),
+function throughLibrary({ dir }: Workspace, call: Call): Job {
+  // Plain JavaScript, or the time would include loading tsx.
+  const caller = join(dir, "library-caller.mjs");
+  if (!existsSync(caller)) {
+    buildSync({
+      entryPoints: [inProject("scripts/bench/library-caller.ts")],
+      outfile: caller,
+      bundle: true,
+      format: "esm",
+    });
+  }
+  const words = [process.execPath, caller, pathToFileURL(inProject("dist/index.js")).href, JSON.stringify(call)];
+  return async (run) => {
+    const printed = await run(words, { codes: call.answers ? [0] : [0, 10] });
+    return call.answers ? () => ({ "bytes shown": Number(printed) }) : checkDone(call, () => JSON.parse(printed));
   };
 }
 
-/** The words of a single call through each interface. The library has no `--help` or `--version`. */
-export function eachStart(words) {
+/** An executable that is older than the bundle would show the speed of other code. */
+export function hasFreshBinary(): boolean {
+  return existsSync(binaryPath()) && statSync(binaryPath()).mtimeMs >= statSync(SCRIPT).mtimeMs;
+}
+
+/** A call through each interface that offers it. */
+export function eachInterface(workspace: Workspace, call: Call): Record<string, Job> & { "npm CLI": Job } {
+  const mcp = throughMcp(workspace, CLI, call);
   return {
-    ...Object.fromEntries(Object.entries(STARTS).map(([name, start]) => [name, [...start, ...words]])),
-    ...(!words[0].startsWith("-") && { library: libraryCall(words) }),
+    "npm CLI": throughCli(CLI, call),
+    ...(hasFreshBinary() && { binary: throughCli([binaryPath()], call) }),
+    library: throughLibrary(workspace, call),
+    ...(mcp && { MCP: mcp }),
   };
 }

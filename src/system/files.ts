@@ -78,9 +78,10 @@ export function decodeUserText(bytes: Uint8Array, what: string, maxBytes: number
   if (bytes.length > maxBytes) {
     throw configError(`Cannot read ${what}: it is over the limit of ${megabytes(maxBytes)}.`, "Make it smaller.");
   }
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replaceAll("\r\n", "\n");
-  } catch {
+  // TextDecoder would do this, but takes 2 ms to load.
+  const text = Buffer.from(bytes).toString();
+  if (text.includes("\uFFFD") && !Buffer.from(text).equals(bytes)) {
     throw configError(`Cannot read ${what}: it is not UTF-8 text.`, "Save it with the UTF-8 encoding.");
   }
+  return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 }
