@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { anyOf } from "../../src/domain/secrets/markers.ts";
 import { PRESET_MARKERS } from "../../src/domain/secrets/preset.ts";
-import { findSecrets, mayHoldSecret } from "../../src/domain/secrets/scan.ts";
+import { diffMayHoldSecret, findSecrets, mayHoldSecret } from "../../src/domain/secrets/scan.ts";
 import { madeUpCredentials, withLinePrefix } from "./credentials.ts";
 
 const credentials = [1, 2, 3].flatMap(madeUpCredentials).map(({ text }) => text);
@@ -20,7 +20,8 @@ it("returns sorted matches that do not overlap, and never without the first test
       const matches = await findSecrets(text, "a.txt");
       const edges = [0, ...matches.flatMap(({ start, end }) => [start, end]), text.length];
       expect(edges).toEqual(edges.toSorted((a, b) => a - b));
-      if (matches.length > 0) expect(mayHoldSecret(withLinePrefix(text, prefix))).toBe(true);
+      if (matches.length > 0)
+        expect([mayHoldSecret(text), diffMayHoldSecret(withLinePrefix(text, prefix))]).toEqual([true, true]);
     }),
   );
 });

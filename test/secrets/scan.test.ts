@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { findSecrets, mayHoldSecret } from "../../src/domain/secrets/scan.ts";
+import { diffMayHoldSecret, findSecrets, mayHoldSecret } from "../../src/domain/secrets/scan.ts";
 import { madeUp, madeUpCredentials, withLinePrefix } from "./credentials.ts";
 
 async function valuesIn(text: string, filePath = "src/app.ts"): Promise<string[]> {
@@ -10,7 +10,7 @@ describe("made-up credentials", () => {
   it.each(madeUpCredentials(1))("finds exactly the value of: $kind", async ({ rule, value, text, filePath }) => {
     const start = text.indexOf(value);
     expect(await findSecrets(text, filePath)).toEqual([{ rule, start, end: start + value.length }]);
-    for (const prefix of ["", "+", "-", " "]) expect(mayHoldSecret(withLinePrefix(text, prefix))).toBe(true);
+    for (const prefix of ["", "+", "-", " "]) expect(diffMayHoldSecret(withLinePrefix(text, prefix))).toBe(true);
   });
 });
 

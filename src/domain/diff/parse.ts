@@ -150,3 +150,15 @@ function kindOf(marker: string): DiffLine["kind"] {
   if (marker.includes("-")) return "removed";
   return marker !== "" && !marker.includes(" ") ? "added" : "context";
 }
+
+/** How many characters start each line of a body: one, or one for each parent of a merge. */
+export function markerWidth(body: string): number {
+  return Math.max(1, body.indexOf(" ") - 1);
+}
+
+/** The lines of one side without their markers, and the hunks' captions. Far cheaper than `linesOf`. */
+export function sideOf(body: string, side: "old" | "new"): string {
+  const width = markerWidth(body);
+  const otherSide = side === "new" ? `[ +]{0,${width - 1}}-` : `\\+{${width}}`;
+  return body.replace(new RegExp(`\\n(?:${otherSide}|\\\\)[^\\n]*|(\\n)[ +-]{${width}}`, "g"), "$1");
+}

@@ -1,55 +1,35 @@
-import { isPlaceholder, isPlaceholderPassword, looksGenerated } from "./plausibility.ts";
+import { GENERATED_TOKEN } from "./named-values.ts";
+import { isLocalLogin, isPlaceholderPassword, isRealSecret, looksRandom } from "./plausibility.ts";
 import type { SecretMatch } from "./scan.ts";
+import { matchAt } from "./tokens.ts";
 
-/** A value with no shape of its own, known by what stands before it. */
-interface ValueRule {
-  rule: string;
-  /** Sticky: it is tried only where a lead-in ends. */
-  value: RegExp;
-  isReal(value: string): boolean;
-}
+const URL_LOGIN = /:\/\/([^\s:/@"'`]{0,100})(?::([^\s/@"'`\\]{0,200}))?@(?=[\w[])/g;
+const AUTHORIZATION_SCHEME = /(?:Bearer|Basic) /g;
+/** Sentry's DSN has a public key where a token would be, and a project's number for a path. */
+const SENTRY_PROJECT = /[\w.:-]{1,100}\/\d+(?![\w/.-])/y;
 
-const GENERATED_TOKEN = {
-  // The number and colon are a Telegram bot's id. Any other colon ends the value, so no stretch is read twice.
-  value: /(?:\d{8,10}:)?[\w+/~.-]{20,4000}={0,2}(?![\w+/~.([-])/y,
-  isReal: (value: string): boolean => looksGenerated(value) && !isPlaceholder(value),
-};
-const ASSIGNED_SECRET: ValueRule = { rule: "assigned-secret", ...GENERATED_TOKEN };
-const AUTHORIZATION: ValueRule = { rule: "authorization-header", ...GENERATED_TOKEN };
-const ASSIGNED_PASSWORD: ValueRule = {
-  rule: "assigned-password",
-  value: /[^\s"'`,;()<>[\]{}\\]{10,200}(?![^\s"'`,;])/y,
-  isReal: (value) => looksGenerated(value) && !isPlaceholderPassword(value),
-};
-const URL_PASSWORD: ValueRule = {
-  rule: "url-password",
-  value: /[^\s/@"'`\\]{6,200}(?=@[\w[])/y,
-  isReal: (value) => /\d/.test(value) && /[A-Za-z]/.test(value) && !isPlaceholderPassword(value),
-};
-
-const KEY_NAME = "(?:api|access|secret|private|auth|account|app|client|license|master|signing|encryption)[_-]?key";
-const NAME = `(?:${KEY_NAME}(?:_base)?|secret|token|(?<password>passw(?:or)?d|passphrase|_pass|_pwd))`;
-// A formatter may move a long value to the next line, which in a diff starts with `+` or `-`.
-const UP_TO_VALUE = String.raw`[=>]?[ \t]*(?:\r?\n[ \t+-]*(?=["']))?["'\x60]?`;
-// Starts at the operator and looks back for the name: operators are far rarer than the letters that names start with.
-const ASSIGNMENT = new RegExp(String.raw`[:=](?<=${NAME}["']?\]?[ \t]*.)${UP_TO_VALUE}`, "gi");
-
-const LEAD_INS: { leadIn: RegExp; ruleFor(match: RegExpExecArray): ValueRule }[] = [
-  { leadIn: /:\/\/[^\s:/@"'`]{0,100}:/g, ruleFor: () => URL_PASSWORD },
-  { leadIn: /(?:Bearer|Basic) /g, ruleFor: () => AUTHORIZATION },
-  { leadIn: ASSIGNMENT, ruleFor: (match) => (match.groups?.password ? ASSIGNED_PASSWORD : ASSIGNED_SECRET) },
-];
-
+/** Finds values that are known by their place in a URL or an HTTP header. None of them spans lines. */
 export function findInContext(text: string): SecretMatch[] {
   const matches: SecretMatch[] = [];
-  for (const { leadIn, ruleFor } of LEAD_INS) {
-    for (let match = leadIn.exec(text); match; match = leadIn.exec(text)) {
-      const { rule, value: pattern, isReal } = ruleFor(match);
-      const start = match.index + match[0].length;
-      pattern.lastIndex = start;
-      const value = pattern.exec(text)?.[0];
-      if (value && isReal(value)) matches.push({ rule, start, end: start + value.length });
+  const add = (rule: string, start: number, value: string): unknown =>
+    matches.push({ rule, start, end: start + value.length });
+
+  for (const { 0: login, 1: user = "", 2: password = "", index } of text.matchAll(URL_LOGIN)) {
+    const userStart = index + "://".length;
+    if (/\d/.test(password) && /[A-Za-z]/.test(password) && !isPlaceholderPassword(password)) {
+      if (!isLocalLogin(text, index)) add("url-password", userStart + user.length + 1, password);
+    } else if (isToken(user) && !matchAt(SENTRY_PROJECT, text, index + login.length)) {
+      add("url-password", userStart, user);
     }
   }
+  for (const { 0: scheme, index } of text.matchAll(AUTHORIZATION_SCHEME)) {
+    const value = matchAt(GENERATED_TOKEN, text, index + scheme.length);
+    if (value && isRealSecret(value)) add("authorization-header", index + scheme.length, value);
+  }
   return matches;
+}
+
+/** git hosts take a token in place of the user's name. */
+function isToken(user: string): boolean {
+  return /^\w{20,}$/.test(user) && isRealSecret(user) && looksRandom(user);
 }

@@ -1,34 +1,57 @@
-import { type FileDiff, linesOf } from "../diff/parse.ts";
-import { needsScan, type Secret, scanText } from "./gate.ts";
+import { type FileDiff, linesOf, markerWidth, sideOf } from "../diff/parse.ts";
+import { holdsKnown, needsScan, type Secret, scanText } from "./gate.ts";
+import { diffMayHoldSecret } from "./scan.ts";
 
-/** Masks every secret in the files' bodies, in place, and returns those on added lines. */
+/** Masks every secret in the files' names and bodies, in place, and returns those that the diff adds. */
 export async function maskDiff(files: FileDiff[], known: string[]): Promise<Secret[]> {
+  let secrets = await maskPaths(files, known);
+  for (const file of files) {
+    if (!diffMayHoldSecret(file.body) && !holdsKnown(file.body, known)) continue;
+    secrets = secrets.concat(await maskBody(file, known));
+  }
+  return secrets;
+}
+
+/** A secret in a name is reported at line 0. `gitPath` stays exact, for git. */
+async function maskPaths(files: FileDiff[], known: string[]): Promise<Secret[]> {
+  const names = files.map(({ path, oldPath }) => (path === oldPath ? path : `${path}\n${oldPath}`));
+  if (!needsScan(names.join("\n"), known)) return [];
   const secrets: Secret[] = [];
   for (const file of files) {
-    if (!needsScan(file.body, known)) continue;
-    const lines = [...linesOf(file.body)];
-    // Each side is scanned as the file reads, so that a key on several lines is whole even if only one of them changed.
-    for (const skipped of ["removed", "added"]) {
-      if (skipped === "added" && file.removed === 0) continue;
-      const side = lines.filter(({ kind }) => kind !== skipped && kind !== "note");
-      const { masked, hits } = await scanText(side.map(({ text }) => text).join("\n"), file.path, known);
-      if (hits.length === 0) continue;
-      for (const { lineNumber, lastLine, ...hit } of hits) {
-        const added = side.slice(lineNumber - 1, lastLine).find(({ kind }) => kind === "added");
-        if (added) secrets.push({ ...hit, lineNumber: added.newLine });
-      }
-      for (const [index, text] of masked.split("\n").entries()) {
-        const line = side[index];
-        if (line && text !== line.text) line.raw = line.raw.slice(0, markerWidth(file.body, line.kind)) + text;
-      }
-      file.body = lines.map(({ raw }) => raw).join("\n");
+    const [now, old] = [await scanText(file.path, "", known), await scanText(file.oldPath, "", known)];
+    [file.path, file.oldPath] = [now.masked, old.masked];
+    for (const { rule, fingerprint } of now.hits) {
+      const isNew = file.status === "added" || !old.hits.some((hit) => hit.fingerprint === fingerprint);
+      if (isNew) secrets.push({ filePath: now.masked, lineNumber: 0, rule, fingerprint });
     }
   }
   return secrets;
 }
 
-function markerWidth(body: string, kind: string): number {
-  return kind === "hunk" ? 0 : body.indexOf(" ") - 1;
+// Each side is scanned as the file reads, so that a key on several lines is whole even if only one of them changed.
+async function maskBody(file: FileDiff, known: string[]): Promise<Secret[]> {
+  const { body, path } = file;
+  const sides = (file.removed > 0 ? (["new", "old"] as const) : (["new"] as const)).filter((side) =>
+    needsScan(sideOf(body, side), known),
+  );
+  if (sides.length === 0) return [];
+
+  const secrets: Secret[] = [];
+  const lines = [...linesOf(body)];
+  for (const side of sides) {
+    const kept = lines.filter(({ kind }) => kind !== (side === "new" ? "removed" : "added") && kind !== "note");
+    const { masked, hits } = await scanText(kept.map(({ text }) => text).join("\n"), path, known);
+    for (const { lineNumber, lastLine, ...hit } of hits) {
+      const added = kept.slice(lineNumber - 1, lastLine).find(({ kind }) => kind === "added");
+      if (added) secrets.push({ ...hit, lineNumber: added.newLine });
+    }
+    for (const [index, text] of masked.split("\n").entries()) {
+      const line = kept[index];
+      if (line && text !== line.text) line.raw = line.raw.slice(0, line.kind === "hunk" ? 0 : markerWidth(body)) + text;
+    }
+  }
+  file.body = lines.map(({ raw }) => raw).join("\n");
+  return secrets;
 }
 
 /** Longer than any one secret, so that none is missed at the edge of a window. */

@@ -6,6 +6,7 @@ import { findSecrets, mayHoldSecret, type SecretMatch } from "./scan.ts";
 
 export interface Secret {
   filePath: string;
+  /** 0 when the secret is in the file's name. */
   lineNumber: number;
   rule: string;
   /** Identifies the value, wherever it stands, without revealing it. */
@@ -30,7 +31,11 @@ const MASK = "[REDACTED]";
 const MOST_REPORTED = 100;
 
 export function needsScan(text: string, known: string[]): boolean {
-  return mayHoldSecret(text) || known.some((value) => text.includes(value));
+  return mayHoldSecret(text) || holdsKnown(text, known);
+}
+
+export function holdsKnown(text: string, known: string[]): boolean {
+  return known.some((value) => text.includes(value));
 }
 
 /** Finds and masks the secrets in a text. Masking keeps every line break, so line numbers still hold. */
@@ -70,13 +75,18 @@ export async function maskSecrets(text: string): Promise<string> {
 }
 
 /** Gates text that is about to be committed or posted. `label` stands where a file's path would. */
-export async function assertCleanText(text: string, label: string, policy: SecretPolicy): Promise<void> {
+export async function assertCleanText(
+  text: string,
+  label: string,
+  policy: SecretPolicy,
+  remedy = "Write the text again without it.",
+): Promise<void> {
   const { hits } = await scanText(text, "", policy.known);
   const fingerprintsOnly = policy.allow.filter((entry) => FINGERPRINT.test(entry));
   await assertNoSecrets(
     hits.map((hit) => ({ ...hit, filePath: label })),
     fingerprintsOnly,
-    "Write the text again without it.",
+    remedy,
   );
 }
 
@@ -93,7 +103,8 @@ export async function assertNoSecrets(found: Secret[], allow: string[], remedy: 
     .slice(0, MOST_REPORTED)
     .map(({ filePath, lineNumber, rule, fingerprint }) => ({ filePath, lineNumber, rule, fingerprint }));
   const places = secrets.map(
-    (secret) => `${showPath(secret.filePath)}:${secret.lineNumber} (${secret.rule}, fingerprint ${secret.fingerprint})`,
+    ({ filePath, lineNumber, rule, fingerprint }) =>
+      `${lineNumber === 0 ? `the name of ${showPath(filePath)}` : `${showPath(filePath)}:${lineNumber}`} (${rule}, fingerprint ${fingerprint})`,
   );
   throw new Failure(
     "SECRET_DETECTED",

@@ -1,5 +1,5 @@
 import { anyOf, type Marker } from "./markers.ts";
-import { isPlaceholder, isPlaceholderPassword } from "./plausibility.ts";
+import { isLocalLogin, isPlaceholder, isPlaceholderPassword } from "./plausibility.ts";
 import { PRIVATE_KEY_MARKER } from "./private-keys.ts";
 import type { SecretMatch } from "./scan.ts";
 
@@ -73,7 +73,9 @@ async function lintWindow(text: string, filePath: string): Promise<SecretMatch[]
     // Some rules report a range that starts at the variable's name, so the value is looked up from there.
     const values = Object.values(data ?? {}).map(String);
     const value = values.toSorted((a, b) => b.length - a.length)[0] ?? "";
-    return toMatch(ruleId.slice(RULE_ID_PREFIX.length), value, text.indexOf(value, range[0]));
+    const start = text.indexOf(value, range[0]);
+    const rule = ruleId.slice(RULE_ID_PREFIX.length);
+    return URL_RULES.has(rule) && isLocalLogin(text, start + value.indexOf("://")) ? [] : toMatch(rule, value, start);
   });
 }
 

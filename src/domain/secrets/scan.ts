@@ -1,5 +1,8 @@
+import { withoutSealed } from "./committable.ts";
 import { findInContext } from "./context-rules.ts";
 import { quickTestFor } from "./markers.ts";
+import { findNamedValues } from "./named-values.ts";
+import { hasTellingName } from "./names.ts";
 import { findWithPreset, PRESET_MARKERS } from "./preset.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { findVendorTokens, VENDOR_MARKERS } from "./vendor-rules.ts";
@@ -14,9 +17,14 @@ export interface SecretMatch {
 // No marker depends on the start of a line, so a diff prefix cannot hide one.
 const hasMarker = quickTestFor([...Object.values(PRESET_MARKERS).flat(), ...VENDOR_MARKERS]);
 
-/** False only when `findSecrets` would find nothing, also when each line carries a diff prefix. */
+/** False only when `findSecrets` would find nothing. */
 export function mayHoldSecret(text: string): boolean {
-  return hasMarker(text) || findInContext(text).length > 0;
+  return hasMarker(text) || findInContext(text).length > 0 || findNamedValues(text).length > 0;
+}
+
+/** The same for both sides of a diff at once. Its prefixes and removed lines can come between a name and its value. */
+export function diffMayHoldSecret(body: string): boolean {
+  return hasMarker(body) || findInContext(body).length > 0 || hasTellingName(body);
 }
 
 /** Matches come sorted and never overlap. `filePath` is empty for commit messages and pull request text. */
@@ -24,7 +32,7 @@ export async function findSecrets(text: string, filePath: string): Promise<Secre
   const marked = hasMarker(text)
     ? [...findPrivateKeys(text), ...(await findWithPreset(text, filePath)), ...findVendorTokens(text)]
     : [];
-  return mergeOverlaps([...marked, ...findInContext(text)]);
+  return withoutSealed(text, mergeOverlaps([...marked, ...findInContext(text), ...findNamedValues(text)]));
 }
 
 /** Overlapping matches become one that covers them all. On a tie the earlier, more specific rule names it. */
