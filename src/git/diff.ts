@@ -1,5 +1,6 @@
 import { StringDecoder } from "node:string_decoder";
 import { FILE_START, type FileDiff, parseDiff } from "../domain/diff/parse.ts";
+import { unquotePath } from "../domain/diff/paths.ts";
 import { LIMITS } from "../domain/limits.ts";
 import { type Git, runGit, streamGit } from "./run.ts";
 
@@ -37,7 +38,8 @@ export async function* streamDiffAsText(git: Git, range: Range, files: FileDiff[
   for (let next = 0; next < files.length; ) {
     const paths = new Set<string>();
     for (let chars = 0; next < files.length && chars < PATHSPEC_CHARS; next++) {
-      const { path, oldPath } = files[next] as FileDiff;
+      const { gitPath, oldGitPath } = files[next] as FileDiff;
+      const [path, oldPath] = [unquotePath(gitPath), unquotePath(oldGitPath)];
       paths.add(`:(literal)${path}`).add(`:(literal)${oldPath}`);
       chars += path.length + oldPath.length + 24;
     }

@@ -21,7 +21,7 @@ test("lock, minified, generated, binary, renamed and excluded files get one line
   r.git("mv", "old.txt", "new.txt");
   const summarized = {
     "a/go.sum": numbered(20_000),
-    "a.min.js": "x",
+    "a.min.js": "var a=1;".repeat(100),
     "dist/app.js": "y".repeat(50_000),
     "gen/api.js": "x",
     "t.snap": "x",

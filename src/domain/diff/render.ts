@@ -1,4 +1,5 @@
 import { wrapLongLines } from "../pages.ts";
+import { foldedLineCount, withoutEncodedData } from "./encoded-data.ts";
 import { type FileDiff, linesOf, type ShownFile } from "./parse.ts";
 import { showPath } from "./paths.ts";
 
@@ -39,7 +40,7 @@ export function showFile(file: FileDiff): ShownFile {
   return {
     path: file.path,
     heading: `=== ${showPath(file.path)}${facts && ` (${facts})`}`,
-    body: file.summarizedAs ? "" : readableBody(file.body),
+    body: file.summarizedAs ? "" : readableBody(withoutEncodedData(file)),
   };
 }
 
@@ -62,11 +63,13 @@ function readableBody(body: string): string {
 
 function markLines(body: string, labels: string[], lineNumbers: boolean): string {
   if (!lineNumbers && labels.length <= 1) return body;
-  let hunk = 0;
+  let [hunk, folded] = [0, 0];
   return Array.from(linesOf(body), ({ kind, raw, newLine }) => {
+    folded = kind === "hunk" ? 0 : folded + (kind === "note" ? foldedLineCount(raw) : 0);
+    const number = String(newLine + folded);
     if (kind === "hunk") return labels.length > 1 ? `[${labels[hunk++]}] ${raw}` : raw;
     if (!lineNumbers || kind === "note") return raw;
-    return `${kind === "removed" ? " ".repeat(String(newLine).length) : newLine} ${raw}`;
+    return `${kind === "removed" ? " ".repeat(number.length) : number} ${raw}`;
   }).join("\n");
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
+import { MANIFEST_OF_LOCK_FILE } from "../diff/lock-files.ts";
 import type { FileDiff } from "../diff/parse.ts";
 import { fileName } from "../diff/paths.ts";
-import { MANIFEST_OF_LOCK_FILE } from "../diff/summarize.ts";
 import { parseShape } from "../shape.ts";
 import { assertComplete, assignChanges, FILLED_LIST, idsIn, planShape } from "./assign.ts";
 import { type Change, idsByPath, type PlannedCommit, type Selection } from "./changes.ts";

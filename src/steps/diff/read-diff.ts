@@ -1,3 +1,4 @@
+import { isNotebook } from "../../domain/diff/encoded-data.ts";
 import { pathsIn } from "../../domain/diff/entries.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import { showFile } from "../../domain/diff/render.ts";
@@ -12,12 +13,20 @@ import { streamDiffInHalves } from "../../git/diff-halves.ts";
 import { indexOf } from "../../git/index-file.ts";
 import type { AnyIndex } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
+import { findGeneratedFiles } from "./generated-files.ts";
+import type { OpaqueText } from "./opaque-files.ts";
+import { DiffScan } from "./scan.ts";
 
 export interface Diff {
   /** Ready to show: secrets are masked, and summarised files have no body. */
   files: FileDiff[];
   /** On added lines, in summarised files too. */
   secrets: Secret[];
+}
+
+export interface Rules extends SummaryRules {
+  /** The commit or tree whose attributes and generated headers count. */
+  trusted: string;
 }
 
 /**
@@ -36,9 +45,51 @@ export async function readDiff(
   const pendingRules = Promise.resolve(raw).then((listed) => loadRules(ctx, repo, listed, trusted, isIndexOnTrusted));
   // Awaited once the diff flows; until then a failure must not count as unhandled.
   pendingRules.catch(() => {});
-  const diff: Diff = { files: [], secrets: [] };
+  return prepareDiff(ctx, repo, range, streamDiffInHalves(repo, range, Promise.resolve(raw)), pendingRules);
+}
+
+/** Scans, masks and summarises the files of a range. It starts a process only if some file needs a second look. */
+export async function prepareDiff(
+  ctx: Context,
+  repo: AnyIndex,
+  range: Range,
+  batches: AsyncIterable<FileDiff[]> | Iterable<FileDiff[]>,
+  pendingRules: Rules | Promise<Rules>,
+): Promise<Diff> {
+  const scan = new DiffScan(repo, ctx.secrets.known);
+  const hold = boundedHolder();
+  const files: FileDiff[] = [];
+  for await (const batch of batches) {
+    const rules = await pendingRules;
+    const trustedRules = { ...rules, distrustsOldSide: rules.trusted !== range.from };
+    await scan.add(batch);
+    for (const file of batch) files.push(hold(file, summaryReason(file, trustedRules)));
+  }
+
+  const { trusted } = await pendingRules;
+  for (const file of await findGeneratedFiles(repo, files, trusted === range.from ? undefined : trusted)) {
+    Object.assign(file, { body: "", shown: undefined, summarizedAs: SUMMARY.generated });
+  }
+  const { secrets, opaqueTexts } = await scan.finish();
+  if (opaqueTexts.length === 0) return { files, secrets };
+
+  const hidden = textsToDiff(files, opaqueTexts);
+  for await (const batch of streamDiffAsText(repo, range, [...hidden.values()])) {
+    for (const file of batch) file.body = file.body.replaceAll("\0", "");
+    await maskDiff(batch, ctx.secrets.known);
+    for (const file of batch) {
+      Object.assign(hidden.get(file.gitPath) ?? {}, { summarizedAs: undefined }, hold(file, undefined), {
+        isOpaque: true,
+      });
+    }
+  }
+  return { files, secrets };
+}
+
+/** Makes each file ready to show, or drops its body: for the given reason, or once too much text is held. */
+function boundedHolder(): (file: FileDiff, reason: string | undefined) => FileDiff {
   let heldChars = 0;
-  const hold = (file: FileDiff, reason: string | undefined): FileDiff => {
+  return (file, reason) => {
     const summarizedAs = reason ?? (heldChars + file.body.length > LIMITS.heldDiffChars ? SUMMARY.tooLarge : undefined);
     heldChars += summarizedAs ? 0 : file.body.length;
     // Rendered now, while git is still working on the next files.
@@ -51,44 +102,37 @@ export async function readDiff(
       ? structuredClone({ ...file, body: "", summarizedAs })
       : { ...file, body: "", summarizedAs };
   };
-
-  for await (const batch of streamDiffInHalves(repo, range, Promise.resolve(raw))) {
-    const rules = await pendingRules;
-    for (const secret of await maskDiff(batch, ctx.secrets.known)) diff.secrets.push(secret);
-    for (const file of batch) diff.files.push(hold(file, summaryReason(file, rules)));
-  }
-
-  const opaque = diff.files.filter(({ isOpaque }) => isOpaque);
-  if (opaque.length === 0) return diff;
-  const { findOpaqueTexts } = await import("./opaque-files.ts");
-  const hidden = new Map<string, FileDiff>();
-  for (const { file, isLarge, secrets } of await findOpaqueTexts(repo, opaque, ctx.secrets.known)) {
-    diff.secrets = diff.secrets.concat(secrets);
-    if (file.summarizedAs !== SUMMARY.binary) continue;
-    if (isLarge) file.summarizedAs = file.status === "deleted" ? "large file" : SUMMARY.tooLarge;
-    else hidden.set(file.gitPath, Object.assign(file, { summarizedAs: SUMMARY.tooLarge }));
-  }
-  for await (const batch of streamDiffAsText(repo, range, [...hidden.values()])) {
-    for (const file of batch) file.body = file.body.replaceAll("\0", "");
-    await maskDiff(batch, ctx.secrets.known);
-    for (const file of batch) {
-      Object.assign(hidden.get(file.gitPath) ?? {}, { summarizedAs: undefined }, hold(file, undefined), {
-        isOpaque: true,
-      });
-    }
-  }
-  return diff;
 }
 
-async function loadRules(
+/** Takes back "binary" from the files that are text, and returns by `gitPath` those that are small enough to show. */
+function textsToDiff(files: FileDiff[], texts: OpaqueText[]): Map<string, FileDiff> {
+  const sizes = new Map(texts.map(({ file, bytes }) => [file.gitPath, bytes]));
+  const hidden = new Map<string, FileDiff>();
+  for (const file of files) {
+    const bytes = sizes.get(file.gitPath);
+    if (bytes === undefined || file.summarizedAs !== SUMMARY.binary) continue;
+    // Most of a large notebook is plots, which are not printed.
+    const isLarge = bytes > (isNotebook(file.path) ? LIMITS.heldDiffChars : LIMITS.diffedFileBytes);
+    file.summarizedAs = isLarge && file.status === "deleted" ? "large file" : SUMMARY.tooLarge;
+    if (!isLarge) hidden.set(file.gitPath, file);
+  }
+  return hidden;
+}
+
+/** `raw` lists the changed paths. `isIndexOnTrusted` says that `repo`'s index is `trusted` plus that change. */
+export async function loadRules(
   ctx: Context,
   repo: AnyIndex,
   raw: string,
   trusted: string,
   isIndexOnTrusted: boolean,
-): Promise<SummaryRules> {
+): Promise<Rules> {
   const hasTrustedAttributes = isIndexOnTrusted && !/\.gitattributes"?\n/i.test(raw);
   const index = hasTrustedAttributes ? repo : await indexOf(repo, trusted, new Map());
   const generated = await generatedPaths(index, pathsIn(raw));
-  return { isExcluded: await globMatcher(ctx.config.review.exclude), isGenerated: ({ path }) => generated.has(path) };
+  return {
+    trusted,
+    isExcluded: await globMatcher(ctx.config.review.exclude),
+    isGenerated: ({ path }) => generated.has(path),
+  };
 }

@@ -1,34 +1,69 @@
-import { maskDiff } from "../../domain/secrets/diff.ts";
-import { assertNoSecrets, type Secret, scanText } from "../../domain/secrets/gate.ts";
-import { readCommits, streamCommitDiffs } from "../../git/log.ts";
-import type { Repository } from "../../git/repository.ts";
+import { assertCleanText, assertNoSecrets, needsScan, type Secret, scanText } from "../../domain/secrets/gate.ts";
+import { LOG, streamCommitDiffs } from "../../git/log.ts";
+import type { AnyIndex } from "../../git/repository.ts";
+import { runGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
+import { DiffScan } from "../diff/scan.ts";
+
+/** The text that a commit publishes besides its files. */
+interface CommitText {
+  sha: string;
+  author: string;
+  committer: string;
+  message: string;
+}
 
 /** Stops the run if any of the commits holds a secret, even one that a later commit removes. */
 export async function gateCommits(
   ctx: Context,
-  repo: Repository,
+  repo: AnyIndex,
   revisions: string[],
   areDiffsScanned = false,
 ): Promise<void> {
   const { known, allow } = ctx.secrets;
-  const commits = await readCommits(repo, revisions);
-  let secrets: Secret[] = [];
-  for (const { sha, message } of commits) {
-    const { hits } = await scanText(message, "", known);
-    secrets.push(...hits.map((hit) => ({ ...hit, filePath: `(message of ${sha.slice(0, 12)})` })));
-  }
+  const commits = await readCommitTexts(repo, revisions);
   const shas = areDiffsScanned ? [] : commits.map(({ sha }) => sha);
-  const opaque = [];
-  for await (const batch of shas.length > 0 ? streamCommitDiffs(repo, shas) : []) {
-    secrets = secrets.concat(await maskDiff(batch, known));
-    for (const file of batch) if (file.isOpaque && file.status !== "deleted") opaque.push(structuredClone(file));
-  }
-  const texts =
-    opaque.length > 0 ? await (await import("../diff/opaque-files.ts")).findOpaqueTexts(repo, opaque, known) : [];
+  const [inDiffs, inTexts] = await Promise.all([scanDiffs(repo, shas, known), scanTexts(commits, known)]);
   await assertNoSecrets(
-    [...secrets, ...texts.flatMap((text) => text.secrets)],
+    [...inTexts, ...inDiffs],
     allow,
     "It is in a commit that the push would publish. Rewrite that commit without it, or add --no-push.",
   );
+}
+
+/** A branch's name is published with it. */
+export function assertCleanBranchName(ctx: Context, name: string): Promise<void> {
+  return assertCleanText(name, "(branch name)", ctx.secrets, "Use another name; git branch -m NAME renames a branch.");
+}
+
+async function readCommitTexts(repo: AnyIndex, revisions: string[]): Promise<CommitText[]> {
+  const records = await runGit(repo, [...LOG, "-z", "--format=%H%n%an <%ae>%n%cn <%ce>%n%B", ...revisions, "--"]);
+  return records
+    .split("\0")
+    .filter(Boolean)
+    .map((record) => {
+      const [sha = "", author = "", committer = "", ...message] = record.split("\n");
+      return { sha, author, committer, message: message.join("\n") };
+    });
+}
+
+async function scanTexts(commits: CommitText[], known: string[]): Promise<Secret[]> {
+  const secrets: Secret[] = [];
+  for (const { sha, ...texts } of commits) {
+    for (const [part, text] of Object.entries(texts)) {
+      if (!needsScan(text, known)) continue;
+      const { hits } = await scanText(text, "", known);
+      for (const hit of hits) secrets.push({ ...hit, filePath: `(${part} of ${sha.slice(0, 12)})` });
+    }
+  }
+  return secrets;
+}
+
+async function scanDiffs(repo: AnyIndex, shas: string[], known: string[]): Promise<Secret[]> {
+  if (shas.length === 0) return [];
+  const scan = new DiffScan(repo, known);
+  for await (const batch of streamCommitDiffs(repo, shas)) {
+    await scan.add(batch.filter(({ status }) => status !== "deleted"));
+  }
+  return (await scan.finish()).secrets;
 }
