@@ -109,22 +109,22 @@ describe("posted text", () => {
   it("never has a command at the start of a line, as GitLab reads lines", () => {
     fc.assert(
       fc.property(soup("/merge", "/", "mer", "ge", "/Approve", "\r", "\n", " ", "```", "`", "\\", "> "), (text) => {
-        expect(inert(text, "people").replaceAll("\r", "").trim()).not.toMatch(/^\/(?:merge|approve)(?: |$)/im);
+        expect(inert(text, "typed").replaceAll("\r", "").trim()).not.toMatch(/^\/(?:merge|approve)(?: |$)/im);
       }),
     );
   });
 
   it.each([
-    ["cc @bob, @all and @acme/core", "people", "cc @bob, @\u200ball and @\u200bacme/core"],
-    ["cc @bob and &#64;all", "nobody", "cc @\u200bbob and &#64;\u200ball"],
-    ["`@types/node` by me@example.test", "nobody", "`@types/node` by me@example.test"],
-    ["```ts\n@Input() x; // note\n/usr/bin/env\n```", "nobody", "```ts\n@Input() x; // note\n/usr/bin/env\n```"],
-    ["![](https://x.test/a) `vec![1]`", "nobody", "!\u200b[](https://x.test/a) `vec![1]`"],
-    ["\\`@all`", "nobody", "\\`@\u200ball`"],
+    ["cc @bob, @all and @acme/core", "typed", "cc @bob, @\u200ball and @\u200bacme/core"],
+    ["cc @bob and &#64;all", "comment", "cc @\u200bbob and &#64;\u200ball"],
+    ["`@types/node` by me@example.test", "comment", "`@types/node` by me@example.test"],
+    ["```ts\n@Input() x; // note\n/usr/bin/env\n```", "comment", "```ts\n@Input() x; // note\n/usr/bin/env\n```"],
+    ["![](https://x.test/a) `vec![1]`", "comment", "!\u200b[](https://x.test/a) `vec![1]`"],
+    ["\\`@all`", "comment", "\\`@\u200ball`"],
   ] as const)("%j may mention %s", (text, mentions, expected) => expect(inert(text, mentions)).toBe(expected));
 
   it("is cut to fit before commands are escaped", () => {
-    const posted = inert(`${"x".repeat(59_992)}\n/merge and more`, "nobody");
+    const posted = inert(`${"x".repeat(59_992)}\n/merge and more`, "comment");
     expect(posted.slice(-10)).toBe("\n\\/merge …");
   });
 });

@@ -17,6 +17,8 @@ export interface Project {
   /** The current name, which differs from the one asked for after a rename. */
   path: string;
   defaultBranch: string;
+  /** The project that this one is a fork of. */
+  parent: string | null;
 }
 
 export interface PullRequestRef {

@@ -12,4 +12,6 @@ export interface PullRequestDiff {
 export interface Reading {
   read(ref: PullRequestRef): Promise<PullRequest>;
   diff(pull: PullRequest): Promise<PullRequestDiff>;
+  /** From an earlier head to `pull.headSha`, or nothing if `sha` is not an ancestor of that. */
+  diffSince(pull: PullRequest, sha: string): Promise<PullRequestDiff | undefined>;
 }

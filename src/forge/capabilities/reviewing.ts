@@ -1,3 +1,4 @@
+import type { InertText } from "../inert.ts";
 import type { PullRequest, PullRequestRef } from "./common.ts";
 
 export interface Comment {
@@ -11,15 +12,17 @@ export interface InlineComment {
   oldPath: string;
   oldLine: number | null;
   newLine: number | null;
-  body: string;
+  body: InertText;
+  /** The exact code that should replace the line. Empty suggests deleting it. */
+  suggestion?: string;
 }
 
 export interface Reviewing {
   /** Only this account's comments: anyone can paste a marker into their own. */
   myComments(ref: PullRequestRef): Promise<Comment[]>;
   myInlineComments(ref: PullRequestRef): Promise<Comment[]>;
-  addComment(ref: PullRequestRef, body: string): Promise<void>;
-  editComment(ref: PullRequestRef, comment: Comment): Promise<void>;
+  addComment(ref: PullRequestRef, body: InertText): Promise<void>;
+  editComment(ref: PullRequestRef, comment: { id: number; body: InertText }): Promise<void>;
   /** Returns the positions, in `comments`, of those that the forge would not place. */
   addInlineComments(pull: PullRequest, comments: InlineComment[]): Promise<number[]>;
   hasApproved(pull: PullRequest): Promise<boolean>;

@@ -2,9 +2,12 @@ import * as z from "zod/mini";
 import { isStatus, onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { sameName, writeAttributes } from "../shared/attributes.ts";
+import { markedAsDraft } from "../shared/drafts.ts";
+import { matching, openOrNewest } from "../shared/finding.ts";
 import { whenReady } from "../shared/poll.ts";
-import { issuePath, ownerOf, Pull, repoPath, toPullRequest } from "../shared/repos-api.ts";
-import type { Opening, PullRequestRef } from "../types.ts";
+import { isFrom, issuePath, ownerOf, Pull, repoPath, toPullRequest } from "../shared/repos-api.ts";
+import type { Opening, PullRequest, PullRequestRef, Route } from "../types.ts";
+import { DRAFT } from "./updating.ts";
 
 /** A repository that is still taking in its first push answers 404. */
 export function openPulls(api: Api, project: string): Promise<Pull[]> {
@@ -21,19 +24,22 @@ export function opening(api: Api): Opening {
 
   return {
     // Gitea's lookup by base and head can return an old merged pull request, so the open ones are searched.
-    async findOpen({ project, sourceProject, sourceBranch, targetBranch }) {
-      const found = (await openPulls(api, project)).find(
-        ({ head, base }) =>
-          head.ref === sourceBranch &&
-          [base.ref, ""].includes(targetBranch) &&
-          sameName(head.repo?.full_name ?? "", sourceProject),
-      );
-      return found && toPullRequest(found);
+    findOpen: async (route) => pullsFrom(await openPulls(api, route.project), route)[0],
+
+    // Nothing filters by source branch, so only the latest page of closed ones is searched.
+    async findLatest(route) {
+      const recent = { state: "closed", sort: "recentupdate", limit: "50" };
+      const [open] = pullsFrom(await openPulls(api, route.project), route);
+      const closed = (): Promise<Pull[]> =>
+        api.get(`${repoPath(route.project)}/pulls`, z.array(Pull), recent).catch(onStatus([404], () => []));
+      return open ?? openOrNewest(pullsFrom(await closed(), route));
     },
+
+    listOpen: async (project, filter = {}) => matching((await openPulls(api, project)).map(toPullRequest), filter),
 
     async create({ project, sourceProject, sourceBranch, targetBranch, title, description, draft }) {
       const body = {
-        title: draft && !/^(?:WIP:|\[WIP\])/i.test(title) ? `WIP: ${title}` : title,
+        title: draft ? markedAsDraft(title, DRAFT) : title,
         body: description,
         head: sourceProject === project ? sourceBranch : `${ownerOf(sourceProject)}:${sourceBranch}`,
         base: targetBranch,
@@ -52,4 +58,8 @@ export function opening(api: Api): Opening {
         addAssignees: (assignees) => setAssignees(pull, assignees),
       }),
   };
+}
+
+function pullsFrom(pulls: Pull[], route: Route): PullRequest[] {
+  return pulls.filter((pull) => isFrom(pull, route)).map(toPullRequest);
 }

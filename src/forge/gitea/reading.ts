@@ -8,7 +8,11 @@ import type { PullRequest, PullRequestDiff, Reading } from "../types.ts";
 const Ref = z.object({ object: z.object({ sha: z.string() }) });
 
 export function reading(api: Api): Reading {
-  return { read: (ref) => readPull(api, ref), diff: (pull) => readDiff(api, pull) };
+  return {
+    read: (ref) => readPull(api, ref),
+    diff: (pull) => readDiff(api, pull),
+    diffSince: async (pull, sha) => (await import("./compare.ts")).readDiffSince(api, pull, sha),
+  };
 }
 
 async function readDiff(api: Api, pull: PullRequest): Promise<PullRequestDiff> {

@@ -3,11 +3,26 @@ import { onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { Commits, repoPath, toCommit, User } from "../shared/repos-api.ts";
 import type { Account, Activity, ListedPullRequest, Listing, Role } from "../types.ts";
-import { graphql, SEARCH_QUERY, VIEWER_QUERY } from "./graphql.ts";
+import { partialQuery, query } from "./graphql.ts";
 
 /** A search yields 1,000 results at most, 100 to a page. */
 const SEARCH_PAGES = 10;
 const QUALIFIERS: Record<Role, string> = { created: "author", assigned: "assignee", reviewer: "review-requested" };
+
+/** REST's search gives no branch names, which would cost one more request for each pull request. */
+const SEARCH_QUERY = `query ($search: String!, $after: String) {
+  search(type: ISSUE, query: $search, first: 100, after: $after) {
+    issueCount
+    pageInfo { hasNextPage endCursor }
+    nodes {
+      ... on PullRequest {
+        number url title isDraft headRefName baseRefName updatedAt
+        author { login }
+        repository { nameWithOwner }
+      }
+    }
+  }
+}`;
 
 const Me = z.object({ login: z.string(), email: z.nullish(z.string()) });
 const Node = z.object({
@@ -44,7 +59,7 @@ const FoundCommits = z.pipe(
 export async function readAccount(api: Api): Promise<Account> {
   // REST refuses to describe a workflow's or an app's token.
   const viewer = async (): Promise<z.infer<typeof Me>> =>
-    (await graphql(api, VIEWER_QUERY, {}, z.object({ viewer: Me }))).viewer;
+    (await query(api, "query { viewer { login } }", {}, z.object({ viewer: Me }))).viewer;
   const { login, email } = await api.get("/user", Me).catch(onStatus([403], viewer));
   return { login, emails: email ? [email] : [] };
 }
@@ -56,8 +71,13 @@ export function listing(api: Api, account: () => Promise<Account>): Listing {
       const pulls: ListedPullRequest[] = [];
       let after: string | null = null;
       for (let page = 1; ; page++) {
-        const found: z.infer<typeof Search> = await graphql(api, SEARCH_QUERY, { search, after }, Search);
-        const { nodes, pageInfo, issueCount } = found.search;
+        const found: { data: z.infer<typeof Search> } = await partialQuery(
+          api,
+          SEARCH_QUERY,
+          { search, after },
+          Search,
+        );
+        const { nodes, pageInfo, issueCount } = found.data.search;
         pulls.push(...nodes.flatMap((node) => (node ? toListed(node) : [])));
         if (!pageInfo.hasNextPage || page === SEARCH_PAGES) return { pulls, truncated: pulls.length < issueCount };
         after = pageInfo.endCursor;
@@ -90,8 +110,8 @@ export function listing(api: Api, account: () => Promise<Account>): Listing {
     branches: (project) => api.list(`${repoPath(project)}/branches`, z.array(z.object({ name: z.string() }))),
 
     async commits({ project, branch, since, login }) {
-      const query = { sha: branch, since: since.toISOString(), ...(login && { author: login }) };
-      return (await api.list(`${repoPath(project)}/commits`, Commits, query)).map(toCommit);
+      const filter = { sha: branch, since: since.toISOString(), ...(login && { author: login }) };
+      return (await api.list(`${repoPath(project)}/commits`, Commits, filter)).map(toCommit);
     },
   };
 }

@@ -1,10 +1,14 @@
 import * as z from "zod/mini";
-import { isStatus, onStatus } from "../error.ts";
+import { blockedError, isStatus, onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { poll } from "../shared/poll.ts";
-import { Pull, pullPath, repoPath } from "../shared/repos-api.ts";
+import { encodePath, pullPath, repoPath } from "../shared/repos-api.ts";
+import { retireBranch, type StackTools } from "../shared/retire.ts";
 import type { Merging, PullRequest } from "../types.ts";
+import { mutate, queryPull } from "./graphql.ts";
+import { blockersOf, RULE_FIELDS, RuleFields } from "./standing.ts";
 
+const Branch = z.object({ name: z.string(), protected: z.boolean(), commit: z.object({ sha: z.string() }) });
 const MergeSettings = z.object({
   allow_merge_commit: z.optional(z.boolean()),
   allow_squash_merge: z.optional(z.boolean()),
@@ -12,25 +16,49 @@ const MergeSettings = z.object({
 });
 const METHOD_FORBIDDEN = /merge commits|(?:squash|rebase) merges/i;
 
-export function merging(api: Api): Merging {
+export function merging(api: Api, stack: StackTools): Merging {
+  // The name of a renamed branch leads to the new one.
+  const branch: Merging["branch"] = (project, name) =>
+    api.get(`${repoPath(project)}/branches/${encodePath(name)}`, Branch).then(
+      (found) => (found.name === name ? { sha: found.commit.sha, isProtected: found.protected } : undefined),
+      onStatus([404], () => undefined),
+    );
+  const deleteBranch = (project: string, name: string): Promise<void> =>
+    api.write("DELETE", `${repoPath(project)}/git/refs/heads/${encodePath(name)}`);
+  const retire: Merging["retireBranch"] = (pull) => retireBranch({ ...stack, branch, deleteBranch }, pull);
+
   return {
-    async merge(pull, removeSourceBranch) {
-      const [settings] = await Promise.all([
+    branch,
+    retireBranch: retire,
+    async merge(pull, removeSourceBranch, method) {
+      const [settings, rules] = await Promise.all([
         api.get(repoPath(pull.project), MergeSettings),
-        poll(
-          () => api.get(pullPath(pull), Pull),
-          ({ mergeable, state }) => mergeable !== null || state !== "open",
-        ),
+        readRules(api, pull),
       ]);
-      await mergeByFirstOf(api, pull, allowedMethods(settings));
-      if (!removeSourceBranch) return;
-      const branch = pull.sourceBranch.split("/").map(encodeURIComponent).join("/");
-      // The repository may have deleted the branch itself, or may protect it.
-      await api
-        .write("DELETE", `${repoPath(pull.project)}/git/refs/heads/${branch}`)
-        .catch(onStatus([403, 404, 409, 422], () => undefined));
+      // GitHub lets an admin's merge through every protection unasked, so the refusal has to be ours.
+      const [blocker] = blockersOf(rules);
+      if (blocker) throw blockedError(pull.url, blocker);
+      const asBlocked = onStatus([405, 422], (error): never => {
+        throw blockedError(pull.url, error.detail);
+      });
+      if (rules.isMergeQueueEnabled) {
+        const entry = { pullRequestId: rules.id, expectedHeadOid: pull.headSha };
+        if (!rules.isInMergeQueue) await mutate(api, "enqueuePullRequest", entry).catch(asBlocked);
+        return "queued";
+      }
+      await mergeByFirstOf(api, pull, method ? [method] : allowedMethods(settings)).catch(asBlocked);
+      if (removeSourceBranch) await retire(pull);
+      return "merged";
     },
   };
+}
+
+async function readRules(api: Api, pull: PullRequest): Promise<z.infer<typeof RuleFields>> {
+  const isKnown = ({ state, mergeStateStatus, isMergeQueueEnabled }: z.infer<typeof RuleFields>): boolean =>
+    mergeStateStatus !== "UNKNOWN" || state !== "OPEN" || isMergeQueueEnabled;
+  const rules = await poll(async () => (await queryPull(api, pull, RULE_FIELDS, RuleFields)).pull, isKnown);
+  if (isKnown(rules)) return rules;
+  throw blockedError(pull.url, "GitHub is still checking it against the rules of its target branch");
 }
 
 /** Only those who may push are told the settings. */

@@ -1,18 +1,29 @@
 import * as z from "zod/mini";
 import type { Api } from "../http/api.ts";
-import { existingLabels, sameName, writeAttributes } from "../shared/attributes.ts";
-import { issuePath, ownerOf, Pull, repoPath, toPullRequest } from "../shared/repos-api.ts";
-import type { Opening, Route } from "../types.ts";
+import { existingLabels, writeAttributes } from "../shared/attributes.ts";
+import { matching, openOrNewest } from "../shared/finding.ts";
+import { isFrom, issuePath, ownerOf, Pull, repoPath, toPullRequest } from "../shared/repos-api.ts";
+import type { Opening, PullRequest, Route } from "../types.ts";
 
 export function opening(api: Api): Opening {
+  async function pullsFrom(route: Route, state: "open" | "all"): Promise<PullRequest[]> {
+    const query = { state, head: headOf(route), ...(route.targetBranch && { base: route.targetBranch }) };
+    const pulls = await api.list(`${repoPath(route.project)}/pulls`, z.array(Pull), query);
+    return pulls.filter((pull) => isFrom(pull, route)).map(toPullRequest);
+  }
+
   return {
-    async findOpen(route) {
-      const query = { state: "open", head: headOf(route), ...(route.targetBranch && { base: route.targetBranch }) };
-      const pulls = await api.list(`${repoPath(route.project)}/pulls`, z.array(Pull), query);
-      const found = pulls.find(
-        ({ head }) => head.ref === route.sourceBranch && sameName(head.repo?.full_name ?? "", route.sourceProject),
-      );
-      return found && toPullRequest(found);
+    findOpen: async (route) => (await pullsFrom(route, "open"))[0],
+    findLatest: async (route) => openOrNewest(await pullsFrom(route, "all")),
+
+    async listOpen(project, filter = {}) {
+      const { sourceBranch, targetBranch } = filter;
+      const query = {
+        state: "open",
+        ...(sourceBranch && { head: headOf({ sourceProject: project, sourceBranch }) }),
+        ...(targetBranch && { base: targetBranch }),
+      };
+      return matching((await api.list(`${repoPath(project)}/pulls`, z.array(Pull), query)).map(toPullRequest), filter);
     },
 
     async create(request) {
@@ -42,6 +53,6 @@ export function opening(api: Api): Opening {
   };
 }
 
-function headOf({ sourceProject, sourceBranch }: Route): string {
+function headOf({ sourceProject, sourceBranch }: Pick<Route, "sourceProject" | "sourceBranch">): string {
   return `${ownerOf(sourceProject)}:${sourceBranch}`;
 }

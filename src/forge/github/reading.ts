@@ -16,10 +16,17 @@ const File = z.object({
 });
 type File = z.infer<typeof File>;
 
+const Comparison = z.object({ status: z.string(), files: z.optional(z.array(File)) });
+const MAX_COMPARED_FILES = 300;
+
 const Tree = z.object({ tree: z.array(z.object({ path: z.string(), sha: z.string() })) });
 
 export function reading(api: Api): Reading {
-  return { read: (ref) => readPull(api, ref), diff: (pull) => readDiff(api, pull) };
+  return {
+    read: (ref) => readPull(api, ref),
+    diff: (pull) => readDiff(api, pull),
+    diffSince: (pull, sha) => readDiffSince(api, pull, sha),
+  };
 }
 
 /** GitHub refuses the whole diff of a large pull request, and then gives it file by file. */
@@ -35,6 +42,19 @@ async function readByFile(api: Api, pull: PullRequest): Promise<PullRequestDiff>
     api.list(`${pullPath(pull)}/files`, z.array(File)),
     api.get(pullPath(pull), Pull),
   ]);
+  return { ...(await joinFiles(api, pull, files)), truncated: files.length < (changed_files ?? 0) };
+}
+
+async function readDiffSince(api: Api, pull: PullRequest, sha: string): Promise<PullRequestDiff | undefined> {
+  // The paging is of commits. The first page has all the files.
+  const path = `${repoPath(pull.project)}/compare/${encodeURIComponent(sha)}...${pull.headSha}`;
+  const comparison = await api.get(path, Comparison, { per_page: "1" }).catch(onStatus([404, 422], () => undefined));
+  if (comparison?.status !== "ahead" && comparison?.status !== "identical") return undefined;
+  const { files = [] } = comparison;
+  return { ...(await joinFiles(api, { ...pull, baseSha: sha }, files)), truncated: files.length >= MAX_COMPARED_FILES };
+}
+
+async function joinFiles(api: Api, pull: PullRequest, files: File[]): Promise<Omit<PullRequestDiff, "truncated">> {
   // A pure rename has no patch, but neither has a renamed file that is too large to show. The blob ids tell.
   const hasBareRename = files.some((file) => file.status === "renamed" && !file.patch);
   const baseBlobs = hasBareRename ? await blobsAtBase(api, pull) : new Map<string, string>();
@@ -45,7 +65,6 @@ async function readByFile(api: Api, pull: PullRequest): Promise<PullRequestDiff>
   return {
     text: files.filter(isShown).map(toPatch).join(""),
     withheld: files.filter((file) => !isShown(file)).map((file) => file.filename),
-    truncated: files.length < (changed_files ?? 0),
   };
 }
 

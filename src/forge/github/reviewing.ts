@@ -1,5 +1,6 @@
 import type { Api } from "../http/api.ts";
 import { Comments, commonReviewing, onlyMine, postReview, pullPath, toComment } from "../shared/repos-api.ts";
+import { bodyWithSuggestion } from "../shared/suggestion.ts";
 import type { Account, InlineComment, Reviewing } from "../types.ts";
 
 export function reviewing(api: Api, account: () => Promise<Account>): Reviewing {
@@ -16,6 +17,8 @@ export function reviewing(api: Api, account: () => Promise<Account>): Reviewing 
   };
 }
 
-function toReviewComment({ path, body, oldLine, newLine }: InlineComment): object {
+function toReviewComment(comment: InlineComment): object {
+  const { path, oldLine, newLine } = comment;
+  const body = bodyWithSuggestion(comment, "suggestion");
   return { path, body, line: newLine ?? oldLine, side: newLine === null ? "LEFT" : "RIGHT" };
 }

@@ -1,15 +1,19 @@
 import { once } from "../../domain/text.ts";
 import type { Api } from "../http/api.ts";
 import type { Forge } from "../types.ts";
+import { discussing } from "./feedback.ts";
 import { listing } from "./listing.ts";
 import { merging } from "./merging.ts";
 import { opening } from "./opening.ts";
 import { reading } from "./reading.ts";
 import { Me, Project, projectPath } from "./replies.ts";
 import { reviewing } from "./reviewing.ts";
+import { readingStanding } from "./standing.ts";
+import { updating } from "./updating.ts";
 
 export function gitlab(api: Api): Forge {
   const me = once(() => api.get("/user", Me));
+  const stack = { ...opening(api), ...updating(api) };
   return {
     async account() {
       const { username, email, commit_email, public_email } = await me();
@@ -17,12 +21,15 @@ export function gitlab(api: Api): Forge {
     },
     async project(path) {
       const project = await api.get(projectPath(path), Project);
-      return { path: project.path_with_namespace, defaultBranch: project.default_branch ?? "" };
+      const parent = project.forked_from_project?.path_with_namespace ?? null;
+      return { path: project.path_with_namespace, defaultBranch: project.default_branch ?? "", parent };
     },
-    ...opening(api),
+    ...stack,
     ...reading(api),
     ...reviewing(api, me),
-    ...merging(api),
+    ...readingStanding(api),
+    ...discussing(api, me),
+    ...merging(api, stack),
     ...listing(api, me),
   };
 }

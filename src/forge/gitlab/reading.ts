@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { runtimeError } from "../../domain/failure.ts";
+import { onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { gitPatch } from "../shared/patch.ts";
 import { poll } from "../shared/poll.ts";
-import type { Reading } from "../types.ts";
-import { MergeRequest, requestPath, toPullRequest } from "./replies.ts";
+import type { PullRequestDiff, Reading } from "../types.ts";
+import { MergeRequest, projectPath, requestPath, toPullRequest } from "./replies.ts";
 
 const File = z.object({
   old_path: z.string(),
@@ -18,6 +19,9 @@ const File = z.object({
   collapsed: z.nullish(z.boolean()),
 });
 type File = z.infer<typeof File>;
+
+/** `compare_timeout` also means that there were too many files. */
+const Comparison = z.object({ diffs: z.array(File), compare_timeout: z.boolean() });
 
 /** GitLab never gives more than 30 files a page, and some versions answer 500 when asked for more. */
 const DIFF_PAGE = { per_page: "20" };
@@ -41,13 +45,28 @@ export function reading(api: Api): Reading {
         api.list(`${requestPath(pull)}/diffs`, z.array(File), DIFF_PAGE),
         api.get(requestPath(pull), MergeRequest),
       ]);
-      return {
-        text: files.filter(isShown).map(toPatch).join(""),
-        withheld: files.filter((file) => !isShown(file)).map((file) => file.new_path),
-        truncated: Boolean(changes_count?.endsWith("+")) || files.length < Number(changes_count),
-      };
+      return joinFiles(files, Boolean(changes_count?.endsWith("+")) || files.length < Number(changes_count));
+    },
+
+    async diffSince({ project, headSha }, sha) {
+      const path = `${projectPath(project)}/repository/merge_base`;
+      const [base, comparison] = await Promise.all([
+        api.get(path, z.object({ id: z.string() }), { refs: `${sha},${headSha}` }),
+        compare(api, project, sha, headSha),
+      ]).catch(onStatus([400, 404], () => []));
+      return comparison && base?.id === sha ? joinFiles(comparison.diffs, comparison.compare_timeout) : undefined;
     },
   };
+}
+
+/** What `to` has changed since it left `from`. */
+export function compare(api: Api, project: string, from: string, to: string): Promise<z.infer<typeof Comparison>> {
+  return api.get(`${projectPath(project)}/repository/compare`, Comparison, { from, to });
+}
+
+function joinFiles(files: File[], truncated: boolean): PullRequestDiff {
+  const withheld = files.filter((file) => !isShown(file)).map((file) => file.new_path);
+  return { text: files.filter(isShown).map(toPatch).join(""), withheld, truncated };
 }
 
 function isShown(file: File): boolean {

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { ForgeError, onStatus } from "../error.ts";
+import type { DraftMark } from "../shared/drafts.ts";
 import type { Attributes, PullRequest, PullRequestRef } from "../types.ts";
 
 export const User = z.object({ id: z.number(), username: z.string() });
@@ -15,7 +16,54 @@ export const Project = z.object({
   id: z.number(),
   path_with_namespace: z.string(),
   default_branch: z.nullish(z.string()),
+  forked_from_project: z.nullish(z.object({ path_with_namespace: z.string() })),
+  only_allow_merge_if_pipeline_succeeds: z.nullish(z.boolean()),
+  merge_trains_enabled: z.nullish(z.boolean()),
+  merge_method: z.nullish(z.string()),
+  squash_option: z.nullish(z.string()),
 });
+export type Project = z.infer<typeof Project>;
+
+export const Pipeline = z.object({
+  id: z.number(),
+  project_id: z.number(),
+  sha: z.string(),
+  ref: z.nullish(z.string()),
+  status: z.string(),
+  web_url: z.string(),
+});
+export type Pipeline = z.infer<typeof Pipeline>;
+
+export const Approvals = z.object({
+  approved_by: z.nullish(z.array(z.object({ user: User, approved_at: z.nullish(z.string()) }))),
+});
+
+const Position = z.object({
+  base_sha: z.nullish(z.string()),
+  head_sha: z.nullish(z.string()),
+  new_path: z.nullish(z.string()),
+  old_line: z.nullish(z.number()),
+  new_line: z.nullish(z.number()),
+});
+const Note = z.object({
+  id: z.number(),
+  body: z.string(),
+  author: User,
+  created_at: z.string(),
+  system: z.boolean(),
+  resolvable: z.boolean(),
+  resolved: z.nullish(z.boolean()),
+  position: z.nullish(Position),
+});
+export type Note = z.infer<typeof Note>;
+
+export const Discussions = z.array(z.object({ id: z.string(), notes: z.array(Note) }));
+
+export function isUnresolved(notes: Note[]): boolean {
+  return notes.some(({ resolvable, resolved }) => resolvable && !resolved);
+}
+
+export const DRAFT: DraftMark = { prefix: "Draft: ", pattern: /^(?:\s*(?:draft:|\[draft\]|\(draft\)))+\s*/i };
 
 export const MergeRequest = z.object({
   iid: z.number(),
@@ -37,6 +85,9 @@ export const MergeRequest = z.object({
   ),
   changes_count: z.nullish(z.string()),
   detailed_merge_status: z.optional(z.string()),
+  has_conflicts: z.nullish(z.boolean()),
+  head_pipeline: z.nullish(Pipeline),
+  force_remove_source_branch: z.nullish(z.boolean()),
   squash_on_merge: z.nullish(z.boolean()),
   assignees: z.nullish(z.array(User)),
   reviewers: z.nullish(z.array(User)),

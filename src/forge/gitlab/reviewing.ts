@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import { onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
+import { bodyWithSuggestion } from "../shared/suggestion.ts";
 import type { Comment, InlineComment, PullRequest, PullRequestRef, Reviewing } from "../types.ts";
-import { type Me, notAllowedTo, requestPath, User } from "./replies.ts";
+import { Approvals, type Me, notAllowedTo, requestPath, User } from "./replies.ts";
 
 const Notes = z.array(z.object({ id: z.number(), body: z.string(), type: z.nullish(z.string()), author: User }));
-const Approvals = z.object({ approved_by: z.nullish(z.array(z.object({ user: User }))) });
 
 export function reviewing(api: Api, me: () => Promise<Me>): Reviewing {
   async function myNotes(ref: PullRequestRef, inline: boolean): Promise<Comment[]> {
@@ -26,7 +26,10 @@ export function reviewing(api: Api, me: () => Promise<Me>): Reviewing {
       const refused: number[] = [];
       for (const [index, comment] of comments.entries()) {
         await api
-          .write("POST", `${requestPath(pull)}/discussions`, { body: comment.body, position: position(pull, comment) })
+          .write("POST", `${requestPath(pull)}/discussions`, {
+            body: bodyWithSuggestion(comment, "suggestion:-0+0"),
+            position: position(pull, comment),
+          })
           .catch(onStatus([400, 422], () => refused.push(index)));
       }
       return refused;

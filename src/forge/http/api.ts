@@ -1,7 +1,8 @@
 import type * as z from "zod/mini";
 import type { Environment } from "../../system/environment.ts";
-import type { Site } from "../types.ts";
+import type { LogOutcome, LogSink, Site } from "../types.ts";
 import type { Reply, Request } from "./attempt.ts";
+import { download } from "./download.ts";
 import { LIMITS, type Limits } from "./limits.ts";
 import { readPages } from "./pages.ts";
 import { isHtml, quotable, replyError } from "./refusal.ts";
@@ -15,6 +16,8 @@ export interface Api {
   site: Site;
   get<T>(path: string, schema: Schema<T>, query?: Query): Promise<T>;
   text(path: string, accept: string): Promise<string>;
+  /** Streams a log. A redirect to another host is followed without the token. */
+  download(path: string, sink: LogSink): Promise<LogOutcome>;
   list<T>(path: string, page: Schema<T[]>, query?: Query, isPast?: (item: T) => boolean): Promise<T[]>;
   /** A POST that changes nothing, and so may be repeated. */
   ask<T>(path: string, body: object, schema: Schema<T>): Promise<T>;
@@ -68,6 +71,8 @@ export function createApi({ site, token, env, signal, debug, ...connection }: Co
     ask: async (path, body, schema) => (await read(request("POST", path, {}, body), schema)).items,
     text: async (path, accept) =>
       (await exchange({ ...request("GET", path), headers: { ...headers, accept } }, true)).text,
+    download: (path, sink) =>
+      download((counted) => send({ ...request("GET", path), sink: counted }, true), sink, limits.logBytes),
     list: (path, page, query, isPast) =>
       readPages(
         site.host + path,

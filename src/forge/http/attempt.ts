@@ -2,6 +2,7 @@ import { ofetch } from "ofetch";
 import type { Dispatcher } from "undici";
 import { messageOf } from "../../domain/failure.ts";
 import { ForgeError } from "../error.ts";
+import type { LogSink } from "../types.ts";
 import type { Limits } from "./limits.ts";
 
 export interface Request {
@@ -11,6 +12,8 @@ export interface Request {
   body?: object;
   signal?: AbortSignal;
   debug?(line: string): void;
+  /** Takes the body of a successful reply as it arrives, which leaves `Reply.text` empty. */
+  sink?: LogSink;
 }
 
 export interface Reply {
@@ -21,15 +24,16 @@ export interface Reply {
 
 /** Sends a request exactly once, and reads the whole reply within the limits of time and size. */
 export async function attempt(request: Request, limits: Limits, dispatcher?: Dispatcher): Promise<Reply> {
-  const { method, url, headers, body, signal } = request;
+  const { method, url, headers, body, signal, sink } = request;
   signal?.throwIfAborted();
   // ofetch's own timeout does not cover the body.
   const abort = new AbortController();
   const stop = (): void => abort.abort();
-  const timer = setTimeout(stop, limits.timeMs);
+  let timer = setTimeout(stop, limits.timeMs);
   signal?.addEventListener("abort", stop);
   const startedAt = Date.now();
   let status: number | undefined;
+  let hasStreamed = false;
   try {
     const response = await ofetch.raw(url.href, {
       method,
@@ -44,11 +48,22 @@ export async function attempt(request: Request, limits: Limits, dispatcher?: Dis
       ignoreResponseError: true,
     });
     status = response.status;
+    if (sink && response.ok) {
+      for await (const chunk of response.body ?? []) {
+        hasStreamed = true;
+        clearTimeout(timer);
+        timer = setTimeout(stop, limits.timeMs);
+        await sink(chunk);
+      }
+      return { status, headers: response.headers, text: "" };
+    }
     const text = await readText(response.body, url, limits.replyBytes);
     return { status, headers: response.headers, text };
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof ForgeError) throw error;
+    // Not a "connection" error: that would be tried again, and the sink would get the start twice.
+    if (hasStreamed) throw new ForgeError("reply", `The download from ${url.host} broke off.`, "Try again.");
     if (!abort.signal.aborted) throw connectionError(error, url, dispatcher !== undefined);
     const message = `${url.host} did not answer within ${limits.timeMs / 1000} seconds.`;
     throw new ForgeError("time-limit", message, "Check the network and the forge's status, then try again.");

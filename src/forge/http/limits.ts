@@ -1,7 +1,9 @@
 export interface Limits {
-  /** For one attempt, from connecting to the last byte of the reply. */
+  /** For one attempt, from connecting to the last byte of the reply. For a log, the longest silence. */
   timeMs: number;
   replyBytes: number;
+  /** A log is streamed, so this guards the disk and not the memory. */
+  logBytes: number;
   /** For one list. */
   pages: number;
   /** Requests in flight to one forge. */
@@ -18,6 +20,7 @@ export interface Limits {
 export const LIMITS: Limits = {
   timeMs: 60_000,
   replyBytes: 32 * 1024 * 1024,
+  logBytes: 256 * 1024 * 1024,
   pages: 200,
   concurrency: 10,
   spacingMs: 0,

@@ -3,6 +3,8 @@ import type { Reply, Request } from "./attempt.ts";
 
 const MAX_DETAIL_LENGTH = 400;
 const TRY_AGAIN = "Deal with the forge's reason, then try again.";
+/** GraphQL says so under HTTP 200, with no data. */
+const GRAPHQL_RATE_LIMIT = /^\{\s*(?:"data":\s*null,\s*)?"errors":\s*\[\s*\{\s*"type":\s*"RATE_LIMIT/;
 const MEANINGS: Record<number, [meaning: string, hint: string]> = {
   401: ["rejected the token", "Check that the token is for this forge and has not expired or been revoked."],
   403: ["denied permission", "Give the token, and its account, access to this repository's pull requests."],
@@ -21,7 +23,10 @@ export function isHtml({ headers, text }: Reply): boolean {
 export function rateLimitWaitMs({ status, headers, text }: Reply): number | undefined {
   const retryAfter = headers.get("retry-after");
   const isSpent = (headers.get("x-ratelimit-remaining") ?? headers.get("ratelimit-remaining")) === "0";
-  const isLimited = status === 429 || (status === 403 && (isSpent || retryAfter !== null || /rate limit/i.test(text)));
+  const isLimited =
+    status === 429 ||
+    (status === 403 && (isSpent || retryAfter !== null || /rate limit/i.test(text))) ||
+    GRAPHQL_RATE_LIMIT.test(text);
   if (!isLimited) return undefined;
   const resetsAt = Number(headers.get("x-ratelimit-reset") ?? headers.get("ratelimit-reset") ?? Number.NaN) * 1000;
   const waits = [
@@ -30,12 +35,6 @@ export function rateLimitWaitMs({ status, headers, text }: Reply): number | unde
     isSpent ? resetsAt - Date.now() : Number.NaN,
   ];
   return Math.max(0, waits.find(Number.isFinite) ?? 60_000);
-}
-
-export function rateLimitError(host: string, waitMs: number): ForgeError {
-  const seconds = Math.max(1, Math.ceil(waitMs / 1000));
-  const wait = seconds > 120 ? `${Math.ceil(seconds / 60)} minutes` : `${seconds} seconds`;
-  return new ForgeError("rate-limit", `The rate limit of ${host} is used up.`, `Try again in ${wait}.`);
 }
 
 export function statusError(request: Request, reply: Reply, token: string): ForgeError {

@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { once } from "../../domain/text.ts";
 import type { Environment } from "../../system/environment.ts";
 import { parseUrl } from "../access/location.ts";
-import { ForgeError } from "../error.ts";
+import { ForgeError, RateLimitError } from "../error.ts";
 import { attempt, type Reply, type Request } from "./attempt.ts";
 import type { Limits } from "./limits.ts";
 import { proxyFor } from "./proxy.ts";
-import { describe, rateLimitError, rateLimitWaitMs, statusError } from "./refusal.ts";
+import { describe, rateLimitWaitMs, statusError } from "./refusal.ts";
 
 /** Resolves with a successful reply. Only a request that `isRead` is repeated after it may have arrived. */
 export type Send = (request: Request, isRead: boolean) => Promise<Reply>;
@@ -16,19 +15,30 @@ export function createSend(apiUrl: URL, token: string, env: Environment, limits:
   const inTurn = pLimit(limits.concurrency);
   let sent = 0;
   // Forges punish a client that keeps asking, so a spent limit also fails what is still queued.
-  let limitError: ForgeError | undefined;
-  const proxy = once(() => proxyFor(apiUrl, env));
+  let limitError: RateLimitError | undefined;
+  const proxies = new Map<string, ReturnType<typeof proxyFor>>();
+
+  function proxy(url: URL): ReturnType<typeof proxyFor> {
+    const known = proxies.get(url.origin) ?? proxyFor(url, env);
+    proxies.set(url.origin, known);
+    return known;
+  }
+
+  /** Only a download may leave the forge, since logs are kept in other storage, and never for a weaker protocol. */
+  function mayGoTo(next: URL, { sink }: Request): boolean {
+    return next.origin === apiUrl.origin || (sink !== undefined && ["https:", apiUrl.protocol].includes(next.protocol));
+  }
 
   async function followRedirects(request: Request): Promise<Reply> {
-    let { url } = request;
+    let { url, headers } = request;
     for (let hops = 0; ; hops++) {
-      const reply = await attempt({ ...request, url }, limits, await proxy());
+      const reply = await attempt({ ...request, url, headers }, limits, await proxy(url));
       if (reply.status < 300 || reply.status >= 400) return reply;
       const location = reply.headers.get("location") ?? "";
-      const next = parseUrl(location) ?? parseUrl(apiUrl.origin + location);
+      const next = parseUrl(location) ?? parseUrl(url.origin + location);
       // After any other status a client would turn the write into a GET, which can look like success.
       const keepsMethod = request.method === "GET" || reply.status === 307 || reply.status === 308;
-      if (next?.origin !== apiUrl.origin || !keepsMethod || hops === limits.redirects) {
+      if (!next || !mayGoTo(next, request) || !keepsMethod || hops === limits.redirects) {
         throw new ForgeError(
           "reply",
           `${apiUrl.host} redirected ${describe(request)} to ${next?.origin ?? "nowhere"}, which was not followed.`,
@@ -36,6 +46,7 @@ export function createSend(apiUrl: URL, token: string, env: Environment, limits:
         );
       }
       url = next;
+      if (url.origin !== apiUrl.origin) headers = {};
     }
   }
 
@@ -47,11 +58,11 @@ export function createSend(apiUrl: URL, token: string, env: Environment, limits:
         if (mayRepeat && error instanceof ForgeError && error.kind === "connection") return undefined;
         throw error;
       });
-      if (reply && reply.status < 300) return reply;
       // A rate limit turns a request away before it acts, so even a write may be sent again.
       const wait = reply && rateLimitWaitMs(reply);
+      if (reply && reply.status < 300 && wait === undefined) return reply;
       if (wait !== undefined) {
-        if (delay === undefined || wait > limits.rateLimitWaitMs) limitError = rateLimitError(apiUrl.host, wait);
+        if (delay === undefined || wait > limits.rateLimitWaitMs) limitError = new RateLimitError(apiUrl.host, wait);
         if (limitError) throw limitError;
       } else if (reply && !(mayRepeat && reply.status >= 500)) {
         throw statusError(request, reply, token);
@@ -62,7 +73,8 @@ export function createSend(apiUrl: URL, token: string, env: Environment, limits:
 
   return (request, isRead) =>
     inTurn(async () => {
-      if (limitError) throw limitError;
+      if (limitError && Date.now() < limitError.liftsAt) throw limitError;
+      limitError = undefined;
       if (limits.spacingMs > 0 && sent++ >= limits.concurrency) await sleep(limits.spacingMs);
       return withRetries(request, isRead);
     });

@@ -33,20 +33,38 @@ export async function writeAttributes(
   writes: AttributeWrites,
 ): ReturnType<Opening["applyAttributes"]> {
   const refusals: string[] = [];
-  const note = onStatus([400, 403, 404, 422], (error) => refusals.push(error.message));
+  const note = onStatus([400, 403, 404, 422], (error) => void refusals.push(error.message));
   if (labels.length > 0) await writes.addLabels(labels).catch(note);
   if (assignees.length > 0) await writes.addAssignees(assignees).catch(note);
-  if (milestone) await setMilestone(api, pull, milestone).catch(note);
+  const picked = milestone ? await setMilestone(api, pull, milestone).catch(note) : undefined;
   for (const reviewer of reviewers) {
     const team = reviewer.split("/")[1];
     const body = team ? { team_reviewers: [team] } : { reviewers: [reviewer] };
     await api.write("POST", `${pullPath(pull)}/requested_reviewers`, body).catch(note);
   }
-  return { held: await heldAttributes(api, pull), refusals };
+  return { held: heldAsAsked(await heldAttributes(api, pull), milestone, picked), refusals };
 }
 
-async function setMilestone(api: Api, pull: PullRequestRef, title: string): Promise<void> {
+/** A title wins over a number, since milestones have titles like "2027". */
+export function pickMilestone<T extends { title: string }>(
+  milestones: T[],
+  wanted: string,
+  numberOf: (milestone: T) => number,
+): T | undefined {
+  return (
+    milestones.find(({ title }) => sameName(title, wanted)) ??
+    milestones.find((milestone) => String(numberOf(milestone)) === wanted)
+  );
+}
+
+/** Callers compare what is held with what they asked for, so a milestone that was given by number comes back so. */
+export function heldAsAsked(held: Attributes, wanted: string, picked: { title: string } | undefined): Attributes {
+  return picked?.title === held.milestone ? { ...held, milestone: wanted } : held;
+}
+
+async function setMilestone(api: Api, pull: PullRequestRef, wanted: string): Promise<{ title: string } | undefined> {
   const milestones = await api.list(`${repoPath(pull.project)}/milestones`, Milestones);
-  const found = milestones.find((candidate) => sameName(candidate.title, title));
+  const found = pickMilestone(milestones, wanted, ({ number, id }) => number ?? id);
   if (found) await api.write("PATCH", issuePath(pull), { milestone: found.number ?? found.id });
+  return found;
 }

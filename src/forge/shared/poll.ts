@@ -2,10 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const DELAYS_MS = [100, 200, 400, 800, 1500, 2000, 2000, 3000];
 
-/** Forges finish some work in the background. Looks again for ten seconds, and returns the last look regardless. */
-export async function poll<T>(look: () => Promise<T>, isSettled: (value: T) => boolean): Promise<T> {
+/** Forges finish some work in the background. Looks again for up to ten seconds, and returns the last look regardless. */
+export async function poll<T>(
+  look: () => Promise<T>,
+  isSettled: (value: T) => boolean,
+  mostLooks = DELAYS_MS.length,
+): Promise<T> {
   let value = await look();
-  for (const delay of DELAYS_MS) {
+  for (const delay of DELAYS_MS.slice(0, mostLooks)) {
     if (isSettled(value)) break;
     await sleep(delay);
     value = await look();

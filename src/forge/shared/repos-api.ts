@@ -10,14 +10,24 @@ import type {
   PullRequest,
   PullRequestRef,
   Reviewing,
+  Route,
 } from "../types.ts";
 
 // Gitea's API is modelled on GitHub's. This file holds the part where the two agree.
 
 export const User = z.nullish(z.object({ login: z.string() }));
-const Repository = z.object({ full_name: z.string(), default_branch: z.string() });
+const Repository = z.object({
+  full_name: z.string(),
+  default_branch: z.string(),
+  parent: z.nullish(z.object({ full_name: z.string() })),
+});
 
-const Side = z.object({ ref: z.string(), sha: z.string(), repo: z.nullish(z.object({ full_name: z.string() })) });
+const Side = z.object({
+  ref: z.string(),
+  label: z.nullish(z.string()),
+  sha: z.string(),
+  repo: z.nullish(z.object({ full_name: z.string() })),
+});
 
 export const Pull = z.object({
   number: z.number(),
@@ -34,6 +44,7 @@ export const Pull = z.object({
   head: Side,
   base: z.extend(Side, { repo: z.object({ full_name: z.string() }) }),
   assignees: z.nullish(z.array(User)),
+  node_id: z.optional(z.string()),
   requested_reviewers: z.nullish(z.array(User)),
   requested_teams: z.nullish(z.array(z.object({ slug: z.string() }))),
   requested_reviewers_teams: z.nullish(z.array(z.object({ name: z.string() }))),
@@ -49,7 +60,10 @@ export const Reviews = z.array(
     user: User,
     state: z.string(),
     commit_id: z.nullish(z.string()),
+    body: z.nullish(z.string()),
+    submitted_at: z.nullish(z.string()),
     dismissed: z.optional(z.boolean()),
+    official: z.optional(z.boolean()),
     comments_count: z.optional(z.number()),
   }),
 );
@@ -69,7 +83,11 @@ export const Commits = z.array(
 );
 
 export function repoPath(project: string): string {
-  return `/repos/${project.split("/").map(encodeURIComponent).join("/")}`;
+  return `/repos/${encodePath(project)}`;
+}
+
+export function encodePath(path: string): string {
+  return path.split("/").map(encodeURIComponent).join("/");
 }
 
 export function pullPath({ project, number }: PullRequestRef): string {
@@ -96,7 +114,8 @@ export function toPullRequest(pull: Pull): PullRequest {
     state: pull.merged_at ? "merged" : pull.state === "open" ? "open" : "closed",
     draft: pull.draft ?? false,
     fromFork: pull.head.repo?.full_name !== project,
-    sourceBranch: pull.head.ref,
+    // Once the branch is deleted, Gitea keeps its name only in the label.
+    sourceBranch: (pull.head.ref.startsWith("refs/pull/") && pull.head.label) || pull.head.ref,
     targetBranch: pull.base.ref,
     headSha: pull.head.sha,
     baseSha: pull.base.sha,
@@ -145,7 +164,19 @@ export async function onlyMine<T extends { user?: z.infer<typeof User> }>(
 
 export async function readProject(api: Api, path: string): Promise<Project> {
   const repository = await api.get(repoPath(path), Repository);
-  return { path: repository.full_name, defaultBranch: repository.default_branch };
+  return {
+    path: repository.full_name,
+    defaultBranch: repository.default_branch,
+    parent: repository.parent?.full_name ?? null,
+  };
+}
+
+export function isFrom(pull: Pull, { sourceProject, sourceBranch, targetBranch }: Route): boolean {
+  return (
+    toPullRequest(pull).sourceBranch === sourceBranch &&
+    pull.head.repo?.full_name.toLowerCase() === sourceProject.toLowerCase() &&
+    [pull.base.ref, ""].includes(targetBranch)
+  );
 }
 
 export async function readPull(api: Api, ref: PullRequestRef): Promise<PullRequest> {

@@ -6,6 +6,7 @@ import {
 } from "../../domain/pull-request/comments.ts";
 import type { Finding, Review } from "../../domain/review/answer.ts";
 import { passes } from "../../domain/review/findings.ts";
+import { inert } from "../../forge/inert.ts";
 import type { Forge } from "../../forge/types.ts";
 import type { Context, Report } from "../context.ts";
 import type { CommentAction, ReviewActions } from "../journal/pull-request.ts";
@@ -56,7 +57,8 @@ export async function postComments(
       // An earlier summary is always brought up to date, or it would go on listing defects that have been fixed.
       if (!earlier && isClean && settings.skipSummaryOnPass && unplaced.length === 0) return "skipped";
       const action = await ctx.session.read(summaryActionSlot(subject), () => (earlier ? "updated" : "created"));
-      await (earlier ? forge.editComment(pull, { id: earlier.id, body }) : forge.addComment(pull, body));
+      const text = inert(body, "comment");
+      await (earlier ? forge.editComment(pull, { id: earlier.id, body: text }) : forge.addComment(pull, text));
       return action;
     },
   });
@@ -73,7 +75,7 @@ async function postInline(
   const fresh = placed.filter(({ marker }) => !posted.some(({ body }) => body.startsWith(marker)));
   // What this session set out to post, which a resume can no longer tell from an earlier review's comments.
   const count = await ctx.session.read(inlineCountSlot({ key }), () => fresh.length);
-  const comments = fresh.map(({ comment }) => comment);
+  const comments = fresh.map(({ comment }) => ({ ...comment, body: inert(comment.body, "comment") }));
   const positions = comments.length > 0 ? await forge.addInlineComments(pull, comments) : [];
   const refused = fresh.filter((_, index) => positions.includes(index)).map(({ marker }) => marker);
   return { action: count === 0 ? "skipped" : refused.length === count ? "failed" : "created", refused };

@@ -1,5 +1,6 @@
 import type { Content } from "../../domain/pull-request/content.ts";
 import { isStatus } from "../../forge/error.ts";
+import { inert } from "../../forge/inert.ts";
 import type { Attributes, Forge, Route } from "../../forge/types.ts";
 import type { Context, Report } from "../context.ts";
 import { ATTRIBUTES_EFFECT, type CreationReport, OPEN_EFFECT, type Opened } from "../journal/pull-request.ts";
@@ -61,7 +62,15 @@ export async function openPullRequest(
 
   const { isDraft, ...text } = await askText();
   const { draft, removeSourceBranch } = ctx.config.pullRequestCreation;
-  const request = { ...route, ...text, draft: isDraft || draft, removeSourceBranch, attributes: wantedAttributes(ctx) };
+  const kind = text.typedByUser ? "typed" : "description";
+  const posted = { title: inert(text.title, kind), description: inert(text.description, kind) };
+  const request = {
+    ...route,
+    ...posted,
+    draft: isDraft || draft,
+    removeSourceBranch,
+    attributes: wantedAttributes(ctx),
+  };
   return ctx.session.effect(OPEN_EFFECT, {
     probe,
     async act() {

@@ -122,3 +122,11 @@ export function serveGit(root: string, { method, url, headers, body }: Incoming,
   const { Status = "200", ...rest } = Object.fromEntries(lines.map((line) => line.split(": ")));
   return { status: Number.parseInt(Status, 10), headers: rest, body: stdout.subarray(end + 4) };
 }
+
+export function isAncestor(directory: string, older: string, newer: string): boolean {
+  return spawnSync("git", ["merge-base", "--is-ancestor", older, newer], { cwd: directory, env: ENV }).status === 0;
+}
+
+export function hasCommit(directory: string, sha: string): boolean {
+  return isAncestor(directory, sha, sha);
+}

@@ -4,6 +4,7 @@ import { devNull } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { connect } from "../../../src/forge/connect.ts";
+import { inert } from "../../../src/forge/inert.ts";
 import type { Forge, NewPullRequest } from "../../../src/forge/types.ts";
 import type { TestForge, TestUser } from "./types.ts";
 
@@ -68,11 +69,17 @@ export function clientOf(forge: TestForge, { token }: TestUser): Forge {
   return connect({ site, token, env: {} });
 }
 
-export function newPull(project: string, sourceBranch: string, fields: Partial<NewPullRequest> = {}): NewPullRequest {
+export type PullFields = Partial<
+  Omit<NewPullRequest, "title" | "description"> & { title: string; description: string }
+>;
+
+export function newPull(project: string, sourceBranch: string, fields: PullFields = {}): NewPullRequest {
+  const { title = `Change ${sourceBranch}`, description = "", ...rest } = fields;
   return {
-    ...{ project, sourceProject: project, sourceBranch, targetBranch: "main", title: `Change ${sourceBranch}` },
-    ...{ description: "", typedByUser: true, draft: false, removeSourceBranch: false, attributes: NO_ATTRIBUTES },
-    ...fields,
+    ...{ project, sourceProject: project, sourceBranch, targetBranch: "main" },
+    ...{ title: inert(title, "typed"), description: inert(description, "typed") },
+    ...{ draft: false, removeSourceBranch: false, attributes: NO_ATTRIBUTES },
+    ...rest,
   };
 }
 

@@ -1,4 +1,5 @@
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import { once } from "node:events";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -32,11 +33,15 @@ export interface Fault {
 /** The loopback front of a forge, which counts, delays and breaks API requests. Git's own traffic is left alone. */
 export interface Gateway {
   url: string;
+  /** Another origin of the same gateway, standing for the storage that keeps logs. */
+  storageUrl: string;
   requests: { line: string; headers: IncomingHttpHeaders; startedAt: number; endedAt: number }[];
   latencyMs: number;
   /** Serves one request at a time, to measure what a client without concurrency would take. */
   oneByOne: boolean;
   inject(fault: Fault): void;
+  /** The longest chain of requests in which each began after the one before had ended. It needs some latency. */
+  roundTrips(): number;
   reset(): void;
   close(): Promise<void>;
 }
@@ -78,29 +83,41 @@ export async function startGateway(serve: (request: Incoming) => Outgoing | Prom
     return reply.finally(() => Object.assign(record, { endedAt: performance.now() }));
   }
 
-  const server = createServer(async (message, response) => {
+  async function listener(message: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method = "GET", headers } = message;
     const url = new URL(message.url ?? "/", gateway.url);
     const reply = await buffer(message)
       .then((body) => handle({ method, url, headers, body }))
       .catch((error: Error) => json(599, { message: `The test forge itself failed: ${error.stack}` }));
     deliver(reply, response);
-  });
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  }
+  const servers = [createServer(listener), createServer(listener)];
+  await Promise.all(servers.map((server) => once(server.listen(0, "127.0.0.1"), "listening")));
+  const [url = "", storageUrl = ""] = servers.map(
+    (server) => `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+  );
 
   const gateway: Gateway = {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url,
+    storageUrl,
     requests: [],
     latencyMs: 0,
     oneByOne: false,
     inject: (fault) => void faults.push({ ...fault }),
+    roundTrips() {
+      const seen: { endedAt: number; depth: number }[] = [];
+      const deepest = (some: typeof seen): number => Math.max(0, ...some.map(({ depth }) => depth));
+      for (const { startedAt, endedAt } of gateway.requests)
+        seen.push({ endedAt, depth: deepest(seen.filter((earlier) => earlier.endedAt <= startedAt)) + 1 });
+      return deepest(seen);
+    },
     reset() {
       faults = [];
       Object.assign(gateway, { requests: [], latencyMs: 0, oneByOne: false });
     },
-    close() {
-      server.closeAllConnections();
-      return new Promise((resolve) => server.close(() => resolve()));
+    async close() {
+      for (const server of servers) server.closeAllConnections();
+      await Promise.all(servers.map((server) => once(server.close(), "close")));
     },
   };
   return gateway;

@@ -2,10 +2,12 @@ import { request as httpRequest } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Incoming, type Outgoing, startGateway } from "./gateway.ts";
+import { actionsOn, giteaCaller } from "./gitea-people.ts";
 import { startGiteaServer } from "./gitea-server.ts";
 import type { Json } from "./github/description.ts";
-import type { SeenPull, TestForge } from "./types.ts";
+import type { SeenPull, TestForge, TestUser } from "./types.ts";
 
+const STATUSES = { passing: "success", failing: "failure", pending: "pending", neutral: "skipped" };
 const PASSWORD = "only-for-this-test-1A!";
 
 /** A real Gitea behind the gateway. Set-up and inspection go straight to it, and so are not counted. */
@@ -14,24 +16,13 @@ export async function startGitea(program: string): Promise<TestForge> {
   const server = await startGiteaServer(program, gateway.url);
   let lastId = 0;
 
-  async function call(
-    method: string,
-    path: string,
-    body?: object,
-    authorization = `token ${server.adminToken}`,
-  ): Promise<Json> {
-    const headers = { authorization, "content-type": "application/json" };
-    const response = await fetch(`${server.url}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`Gitea: ${method} ${path} gave ${response.status} ${text}`);
-    return text && JSON.parse(text);
-  }
+  const call = giteaCaller(server.url, server.adminToken);
 
   async function inspect(project: string, number: number): Promise<SeenPull> {
     const pull = await call("GET", `/repos/${project}/pulls/${number}`);
     const reviewsPath = `/repos/${project}/pulls/${pull.number}/reviews`;
     const reviews: Json[] = await call("GET", reviewsPath);
-    const withComments = reviews.filter((review) => review.comments_count > 0);
+    const withComments = reviews.filter((review) => review.comments_count > 0 && review.state !== "PENDING");
     const inline = await Promise.all(withComments.map(({ id }) => call("GET", `${reviewsPath}/${id}/comments`)));
     const comments: Json[] = await call("GET", `/repos/${project}/issues/${pull.number}/comments`);
     const pluck = (items: Json[] | null, key: string): string[] => (items ?? []).map((item) => item[key]);
@@ -56,7 +47,20 @@ export async function startGitea(program: string): Promise<TestForge> {
       approvals: reviews
         .filter(({ state }) => state === "APPROVED")
         .map(({ user, commit_id }) => ({ author: user.login, sha: commit_id })),
+      resolved: [],
+      isQueued: false,
     };
+  }
+
+  async function tokenFor(login: string, scopes: string[]): Promise<string> {
+    const basic = `Basic ${btoa(`${login}:${PASSWORD}`)}`;
+    return (await call("POST", `/users/${login}/tokens`, { name: `test${++lastId}`, scopes }, basic)).sha1;
+  }
+
+  async function addUser(login: string): Promise<TestUser> {
+    const email = `${login}@example.test`;
+    await call("POST", "/admin/users", { username: login, email, password: PASSWORD, must_change_password: false });
+    return { login, email, token: await tokenFor(login, ["all"]) };
   }
 
   return {
@@ -65,14 +69,12 @@ export async function startGitea(program: string): Promise<TestForge> {
     url: gateway.url,
     apiUrl: `${gateway.url}/api/v1`,
 
-    async addUser(name) {
-      const login = `${name}${++lastId}`;
-      const email = `${login}@example.test`;
-      await call("POST", "/admin/users", { username: login, email, password: PASSWORD, must_change_password: false });
-      const basic = `Basic ${btoa(`${login}:${PASSWORD}`)}`;
-      const { sha1 } = await call("POST", `/users/${login}/tokens`, { name: "test", scopes: ["all"] }, basic);
-      return { login, email, token: sha1 };
-    },
+    addUser: (name) => addUser(`${name}${++lastId}`),
+    addBot: (name) => addUser(`${name}${++lastId}-bot`),
+    readOnly: async (user) => ({
+      ...user,
+      token: await tokenFor(user.login, ["read:repository", "read:issue", "read:user"]),
+    }),
 
     async addRepository({ owner, collaborators = [], labels = [], milestones = [], team }) {
       const asOwner = (method: string, path: string, body?: object) => call(method, path, body, `token ${owner.token}`);
@@ -106,6 +108,22 @@ export async function startGitea(program: string): Promise<TestForge> {
           .map((pull) => inspect(project, pull.number)),
       );
     },
+
+    on: (project, number) => actionsOn(call, project, number),
+    postCheck: (project, sha, { name, state, summary }) =>
+      call("POST", `/repos/${project}/statuses/${sha}`, {
+        context: name,
+        state: STATUSES[state],
+        description: summary,
+      }),
+    async protect(project, branch, { requiredChecks = [], requiredApprovals = 0, queue } = {}) {
+      if (queue) throw new Error("Gitea has no merge queue");
+      await call("POST", `/repos/${project}/branch_protections`, {
+        ...{ rule_name: branch, enable_push: true, required_approvals: requiredApprovals },
+        ...{ enable_status_check: requiredChecks.length > 0, status_check_contexts: requiredChecks },
+      });
+    },
+    runQueue: () => Promise.reject(new Error("Gitea has no merge queue")),
 
     async sawPush(project, number, sha) {
       while ((await call("GET", `/repos/${project}/git/refs/pull/${number}/head`)).at(0).object.sha !== sha)

@@ -14,11 +14,7 @@ export interface Operation {
   responses: Record<string, Json>;
 }
 
-const { operations, schemas, graphqlQueries } = extract as {
-  operations: Operation[];
-  schemas: Json;
-  graphqlQueries: string[];
-};
+const { operations, schemas } = extract as { operations: Operation[]; schemas: Json };
 const PLACEHOLDERS: Json = {
   uri: "https://example.test/",
   "date-time": "2020-01-01T00:00:00Z",
@@ -28,13 +24,9 @@ const PLACEHOLDERS: Json = {
 const ajv = addFormats(new Ajv({ strict: false, logger: false })).addSchema({ schemas }, "github");
 const compiled = new Map<Json, ValidateFunction>();
 
-export function isValidatedQuery(query: string): boolean {
-  return graphqlQueries.includes(query);
-}
-
 export function findOperation(method: string, path: string): { operation: Operation; params: Json } | undefined {
   for (const operation of operations.filter((candidate) => candidate.method === method)) {
-    const pattern = operation.path.replace("{ref}", "(?<ref>.+)").replace(/\{(\w+)\}/g, "(?<$1>[^/]+)");
+    const pattern = operation.path.replace(/\{(ref|branch)\}/, "(?<$1>.+)").replace(/\{(\w+)\}/g, "(?<$1>[^/]+)");
     const match = new RegExp(`^${pattern}$`).exec(path);
     if (match) return { operation, params: match.groups ?? {} };
   }

@@ -1,21 +1,20 @@
 import { type Double, pageOf, Refusal, startDouble } from "../double.ts";
 import { type Incoming, json, type Outgoing } from "../gateway.ts";
 import { createHub, type Hub, type Pull, type User } from "../hub.ts";
-import { check, checkQuery, complete, findOperation, isValidatedQuery } from "./description.ts";
-import { type Call, ROUTES } from "./routes.ts";
-import { pullUrl } from "./shapes.ts";
+import { check, checkQuery, complete, findOperation } from "./description.ts";
+import { serveGraphql } from "./graphql.ts";
+import { type Call, NO_RIGHT, ROUTES } from "./routes.ts";
 
 const API_PATH = "/api/v3";
 const MAX_DIFF_FILES = 300;
 const MAX_DIFF_LINES = 20_000;
-const MAX_SEARCH_RESULTS = 1000;
 
 /** A stateful double of GitHub Enterprise Server. A benchmark turns `validate` off, to time the client alone. */
 export function startGitHub({ validate = true } = {}): Promise<Double> {
   const hub = createHub("ghp_", (id) => `org${id}`);
   const violations: string[] = [];
 
-  function serveRest({ method, url, headers, body: raw }: Incoming, user: User): Outgoing {
+  function serveRest({ method, url, headers, body: raw }: Incoming, user: User, storageUrl: string): Outgoing {
     const report = (problem: string): void =>
       void (problem && violations.push(`${method} ${url.pathname}: ${problem}`));
     const found = url.pathname.startsWith(API_PATH) && findOperation(method, url.pathname.slice(API_PATH.length));
@@ -28,10 +27,12 @@ export function startGitHub({ validate = true } = {}): Promise<Double> {
     const number = params.pull_number ?? params.issue_number;
     const pull = number && repository?.pulls[number - 1];
     if ((params.repo && !repository) || (number && !pull)) throw new Refusal(404, { message: "Not Found" });
+    if (user.isReadOnly && method !== "GET") throw new Refusal(403, { message: NO_RIGHT });
     if (headers.accept === "application/vnd.github.diff") return wholeDiff(hub, pull);
 
     const result = ROUTES[operation.id]({ hub, user, url, params, body, repository, pull } as Call);
     const [status, schema] = Object.entries(operation.responses)[0];
+    if (status === "302") return { status: 302, headers: { location: `${storageUrl}${result}` } };
     if (!schema) return { status: Number(status) };
     const paged = Array.isArray(result) && operation.query.page ? pageOf(result, url, 30, 100) : undefined;
     const reply = complete(schema, paged?.items ?? result, report);
@@ -46,17 +47,27 @@ export function startGitHub({ validate = true } = {}): Promise<Double> {
     apiPath: API_PATH,
     hub,
     violations,
-    serveApi(request, user) {
+    serveApi(request, user, storageUrl) {
+      if (request.url.pathname.startsWith("/storage/")) return serveLog(hub, request);
       if (!request.headers["user-agent"]) return { status: 403, body: "Request forbidden by administrative rules." };
       if (!user) return json(401, { message: "Bad credentials" });
       try {
-        return request.url.pathname === "/api/graphql" ? serveGraphql(hub, request, user) : serveRest(request, user);
+        return request.url.pathname === "/api/graphql"
+          ? serveGraphql(hub, request, user, validate ? violations : undefined)
+          : serveRest(request, user, storageUrl);
       } catch (error) {
         if (error instanceof Refusal) return json(error.status, error.body);
         throw error;
       }
     },
   });
+}
+
+/** Like the real storage, it takes the link's signature and refuses a token. */
+function serveLog(hub: Hub, { url, headers }: Incoming): Outgoing {
+  const check = hub.repositories.flatMap(({ checks }) => checks).find(({ id }) => url.pathname === `/storage/${id}`);
+  if (headers.authorization || !url.searchParams.has("signature")) return { status: 403 };
+  return { status: 200, headers: { "content-type": "text/plain" }, body: check?.log };
 }
 
 function wholeDiff(hub: Hub, pull: Pull): Outgoing {
@@ -66,34 +77,4 @@ function wholeDiff(hub: Hub, pull: Pull): Outgoing {
     throw new Refusal(406, { message: "The diff is too large", errors });
   }
   return { status: 200, headers: { "content-type": "application/vnd.github.diff; charset=utf-8" }, body: text };
-}
-
-function serveGraphql(hub: Hub, { url, body }: Incoming, { login }: User): Outgoing {
-  const { query, variables } = JSON.parse(body.toString());
-  if (!isValidatedQuery(query)) {
-    return json(200, { errors: [{ message: "This query was not checked against the schema: run make-extract.mjs" }] });
-  }
-  if (query.includes("viewer")) return json(200, { data: { viewer: { login } } });
-  const filters: Record<string, (pull: Pull) => boolean> = {
-    "is:pr": () => true,
-    "is:open": () => true,
-    "archived:false": () => true,
-    "sort:updated-desc": () => true,
-    "author:@me": (pull) => pull.author === login,
-    "assignee:@me": (pull) => pull.assignees.includes(login),
-    "review-requested:@me": (pull) => pull.reviewers.includes(login),
-  };
-  const matches = hub
-    .openPulls()
-    .filter((pull) => variables.search.split(" ").every((term: string) => filters[term]?.(pull)));
-  const start = variables.after ? Number(atob(variables.after)) : 0;
-  const nodes = matches.slice(start, start + 100).map((pull) => ({
-    ...{ number: pull.number, url: pullUrl(url.origin, pull), title: pull.title, isDraft: pull.draft },
-    ...{ headRefName: pull.sourceBranch, baseRefName: pull.targetBranch, updatedAt: pull.updatedAt },
-    author: { login: pull.author },
-    repository: { nameWithOwner: pull.repository.path },
-  }));
-  const hasNextPage = start + 100 < Math.min(matches.length, MAX_SEARCH_RESULTS);
-  const pageInfo = { hasNextPage, endCursor: btoa(String(start + 100)) };
-  return json(200, { data: { search: { issueCount: matches.length, pageInfo, nodes } } });
 }

@@ -1,7 +1,7 @@
 // Remakes test/fixtures/github-openapi/extract.json. The README beside it says how.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 const PROSE = ["description", "example", "examples", "title", "discriminator"];
@@ -68,12 +68,6 @@ const operations = Object.entries(description.paths).flatMap(([path, methods]) =
     .map(([method, operation]) => extractOperation(path, method, operation)),
 );
 
-const { validate } = await import(pathToFileURL(join(packages, "graphql-schema/index.js")));
-const { SEARCH_QUERY, VIEWER_QUERY } = await importSource("../../../../src/forge/github/graphql.ts");
-const graphqlQueries = [SEARCH_QUERY, VIEWER_QUERY];
-const errors = graphqlQueries.flatMap((query) => validate(query));
-if (errors.length > 0) throw new Error(errors.join("\n"));
-
 const target = new URL("../../../fixtures/github-openapi/extract.json", import.meta.url);
-writeFileSync(target, `${JSON.stringify({ operations, schemas, graphqlQueries })}\n`);
+writeFileSync(target, `${JSON.stringify({ operations, schemas })}\n`);
 console.log(`${operations.length} operations, ${Object.keys(schemas).length} schemas`);

@@ -1,8 +1,17 @@
-import { branchesOf, git, linesOf, logOf, tipOf } from "../bare-repository.ts";
+import { branchesOf, changesBetween, git, hasCommit, isAncestor, linesOf, logOf, tipOf } from "../bare-repository.ts";
 import { Refusal } from "../double.ts";
 import type { Hub, Pull, Repository, User } from "../hub.ts";
+import { addReply, addReview, protectionOf } from "../reviews.ts";
 import type { Json } from "./description.ts";
-import { commentShape, commitShape, fileShape, pullShape, repositoryShape } from "./shapes.ts";
+import {
+  commentShape,
+  commitShape,
+  fileShape,
+  mergeStateOf,
+  pullShape,
+  REVIEW_STATES,
+  repositoryShape,
+} from "./shapes.ts";
 
 export interface Call {
   hub: Hub;
@@ -14,6 +23,7 @@ export interface Call {
   pull: Pull;
 }
 
+export const NO_RIGHT = "Resource not accessible by personal access token";
 const MAX_BODY_LENGTH = 65_536;
 const MAX_LISTED_FILES = 3000;
 
@@ -34,12 +44,16 @@ function canWrite({ repository, user }: Call): boolean {
 }
 
 function requireWrite(call: Call): void {
-  if (!canWrite(call)) throw new Refusal(403, { message: "Resource not accessible by personal access token" });
+  if (!canWrite(call)) throw new Refusal(403, { message: NO_RIGHT });
 }
 
 function wholePull({ hub, url, pull }: Call): object {
   const changed_files = hub.changesOf(pull).files.length;
-  return { ...pullShape(hub, url.origin, pull), mergeable: pull.state === "open" ? true : null, changed_files };
+  return {
+    ...pullShape(hub, url.origin, pull),
+    mergeable: pull.state === "open" ? Boolean(hub.treeOf(pull)) : null,
+    changed_files,
+  };
 }
 
 function createPull(call: Call): object {
@@ -66,28 +80,47 @@ function createPull(call: Call): object {
   });
 }
 
+function refusePendingReview({ reviews }: Pull, { login }: User): void {
+  if (reviews.some(({ author, verdict }) => author === login && verdict === "pending"))
+    throw invalid("user_id can only have one pending review per pull request");
+}
+
+function updatePull(call: Call): object {
+  const { hub, repository, pull, user, body } = call;
+  if (pull.author !== user.login) requireWrite(call);
+  if (body.base && pull.state !== "open") throw invalid("Cannot change the base branch of a closed pull request.");
+  if (body.base && !tipOf(repository.directory, body.base))
+    throw invalid(`Proposed base branch '${body.base}' was not found`);
+  if (![undefined, pull].includes(hub.duplicateOf(repository, pull.source, pull.sourceBranch, body.base)))
+    throw invalid(`A pull request already exists for base branch '${body.base}'`);
+  pull.title = body.title ?? pull.title;
+  pull.description = textOf(body.body ?? pull.description);
+  pull.targetBranch = body.base ?? pull.targetBranch;
+  return wholePull(call);
+}
+
+function compare({ repository: { directory }, params }: Call): object {
+  const [base, head] = params.basehead.split("...");
+  if (!hasCommit(directory, base)) throw new Refusal(404, { message: "Not Found" });
+  const status = base === head ? "identical" : isAncestor(directory, base, head) ? "ahead" : "diverged";
+  return { status, files: changesBetween(directory, base, head).files.slice(0, 300).map(fileShape) };
+}
+
 function createReview({ hub, pull, user, body }: Call): object {
   const refuse = (reason: string): Refusal => new Refusal(422, { message: "Unprocessable Entity", errors: [reason] });
   if (body.event === "APPROVE" && pull.author === user.login) throw refuse("Can not approve your own pull request");
   if (body.event === "COMMENT" && !body.body) throw refuse("Body is required");
+  refusePendingReview(pull, user);
   const comments = (body.comments ?? []).map(({ path, line, side, body: text }: Json) => {
     const file = hub.changesOf(pull).files.find(({ newPath }) => newPath === path);
     const key = { LEFT: "oldLine", RIGHT: "newLine" }[side as string] as "oldLine" | "newLine";
     if (!file || !line || !linesOf(file).some((candidate) => candidate[key] === line))
       throw refuse("Line could not be resolved");
-    return {
-      id: hub.nextId(),
-      author: user.login,
-      body: textOf(text),
-      path,
-      line,
-      side: side === "LEFT" ? "old" : "new",
-    };
+    return { body: textOf(text), path, line, side: side === "LEFT" ? "old" : "new" };
   });
-  pull.inline.push(...comments);
   // An older commit is accepted: `commit_id` is no guard.
-  if (body.event === "APPROVE")
-    pull.approvals.push({ author: user.login, sha: body.commit_id ?? hub.tipsOf(pull).head });
+  const verdict = body.event === "APPROVE" ? "approved" : "commented";
+  addReview(hub, pull, user.login, { verdict, body: body.body, comments }, body.commit_id);
   return { id: hub.nextId() };
 }
 
@@ -98,7 +131,11 @@ function merge(call: Call): object {
   if (body.sha && body.sha !== hub.tipsOf(pull).head) throw new Refusal(409, { message: "Head branch was modified." });
   if (call.repository.mustSquash && body.merge_method !== "squash")
     throw new Refusal(405, { message: "This branch must not contain merge commits." });
-  const sha = pull.state === "open" && hub.merge(pull);
+  // An admin's merge goes through every protection, unasked.
+  const isBlocked = mergeStateOf(hub, pull) === "BLOCKED" || protectionOf(pull).queue;
+  if (isBlocked && call.user.login !== call.repository.writers[0])
+    throw new Refusal(405, { message: "Repository rule violations found" });
+  const sha = pull.state === "open" && hub.merge(pull, body.merge_method);
   if (!sha) throw new Refusal(405, { message: "Pull Request is not mergeable" });
   return { sha, merged: true };
 }
@@ -126,7 +163,23 @@ function commitsOf({ hub, url }: Call, repository: Repository, branch: string, l
 /** Keyed by the operation ids of GitHub's description. A list is returned whole, and paged by the caller. */
 export const ROUTES: Record<string, (call: Call) => unknown> = {
   "users/get-authenticated": ({ user }) => ({ login: user.login, id: user.id, email: null }),
-  "repos/get": ({ repository }) => ({ ...repositoryShape(repository), allow_merge_commit: true }),
+  "repos/get": ({ repository }) => ({
+    ...repositoryShape(repository),
+    allow_merge_commit: true,
+    ...(repository.parent && { parent: repositoryShape(repository.parent) }),
+  }),
+  "repos/get-branch": ({ repository, params }) => {
+    const name = decodeURIComponent(params.branch);
+    const sha = tipOf(repository.directory, name);
+    if (!sha) throw new Refusal(404, { message: "Branch not found" });
+    return { name, commit: { sha }, protected: repository.protections.has(name) };
+  },
+  "repos/compare-commits": compare,
+  "actions/download-job-logs-for-workflow-run": ({ repository, params }) => {
+    if (!repository.checks.some(({ id, log }) => `${id}` === params.job_id && log !== undefined))
+      throw new Refusal(404, { message: "Not Found" });
+    return `/storage/${params.job_id}?signature=only-for-a-minute`;
+  },
   "repos/list-branches": ({ repository }) => branchesOf(repository.directory).map(({ name }) => ({ name })),
   "repos/list-commits": (call) => {
     const branch = call.url.searchParams.get("sha") ?? "main";
@@ -160,7 +213,7 @@ export const ROUTES: Record<string, (call: Call) => unknown> = {
   }),
   "git/delete-ref": (call) => {
     requireWrite(call);
-    git(call.repository.directory, "update-ref", "-d", `refs/${decodeURIComponent(call.params.ref)}`);
+    call.hub.deleteBranch(call.repository, decodeURIComponent(call.params.ref).replace("heads/", ""));
   },
 
   "pulls/list": ({ hub, url, repository }) => {
@@ -173,12 +226,24 @@ export const ROUTES: Record<string, (call: Call) => unknown> = {
   },
   "pulls/create": createPull,
   "pulls/get": wholePull,
+  "pulls/update": updatePull,
+  "pulls/create-reply-for-review-comment": ({ hub, pull, user, params, body }) => {
+    const first = pull.inline.find(({ id, thread }) => `${id}` === params.comment_id && id === thread);
+    if (!first) throw new Refusal(404, { message: "Parent comment not found" });
+    refusePendingReview(pull, user);
+    return commentShape(addReply(hub, pull, first, user.login, textOf(body.body)));
+  },
   "pulls/list-files": ({ hub, pull }) => hub.changesOf(pull).files.slice(0, MAX_LISTED_FILES).map(fileShape),
   "pulls/request-reviewers": requestReviewers,
   "pulls/create-review": createReview,
   "pulls/list-reviews": ({ pull }) =>
-    pull.approvals.map(({ author, sha }) => ({ user: { login: author }, state: "APPROVED", commit_id: sha })),
-  "pulls/list-review-comments": ({ pull }) => pull.inline.map(commentShape),
+    pull.reviews.map(({ id, author, verdict, sha }) => ({
+      id,
+      user: { login: author },
+      state: REVIEW_STATES[verdict],
+      commit_id: sha,
+    })),
+  "pulls/list-review-comments": ({ pull }) => pull.inline.filter(({ isPending }) => !isPending).map(commentShape),
   "pulls/merge": merge,
 
   "issues/list-labels-for-repo": ({ repository }) => repository.labels.map((name) => ({ name })),
@@ -203,7 +268,7 @@ export const ROUTES: Record<string, (call: Call) => unknown> = {
   },
   "issues/list-comments": ({ pull }) => pull.comments.map(commentShape),
   "issues/create-comment": ({ hub, pull, user, body }) => {
-    pull.comments.push({ id: hub.nextId(), author: user.login, body: textOf(body.body) });
+    pull.comments.push(hub.note(user.login, textOf(body.body)));
     return commentShape(pull.comments[pull.comments.length - 1]);
   },
   "issues/update-comment": (call) => {

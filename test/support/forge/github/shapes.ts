@@ -1,5 +1,6 @@
 import type { FileChange, logOf } from "../bare-repository.ts";
 import type { Hub, Pull, Repository } from "../hub.ts";
+import { checksAt, lacksApprovals, protectionOf } from "../reviews.ts";
 
 const MAX_PATCH_BYTES = 200_000;
 const STATUSES: Record<string, string> = { A: "added", D: "removed", R: "renamed", M: "modified" };
@@ -16,6 +17,7 @@ export function pullShape(hub: Hub, origin: string, pull: Pull): object {
   const { base, head } = hub.tipsOf(pull);
   return {
     id: pull.id,
+    node_id: `pull:${pull.id}`,
     number: pull.number,
     html_url: pullUrl(origin, pull),
     title: pull.title,
@@ -64,4 +66,22 @@ export function commitShape(hub: Hub, webUrl: string, commit: ReturnType<typeof 
     author: login ? { login } : null,
     parents: commit.parents.map((parent) => ({ sha: parent })),
   };
+}
+
+export const REVIEW_STATES = {
+  commented: "COMMENTED",
+  approved: "APPROVED",
+  "changes-requested": "CHANGES_REQUESTED",
+  pending: "PENDING",
+};
+
+export function mergeStateOf(hub: Hub, pull: Pull): string {
+  const { requiredChecks = [], queue } = protectionOf(pull);
+  const checks = checksAt(pull.repository, hub.tipsOf(pull).head);
+  const isMet = (name: string) => checks.some((check) => check.name === name && /passing|neutral/.test(check.state));
+  if (pull.state !== "open") return "UNKNOWN";
+  if (!hub.treeOf(pull)) return "DIRTY";
+  if (pull.draft) return "DRAFT";
+  if (lacksApprovals(pull) || !requiredChecks.every(isMet)) return "BLOCKED";
+  return queue || checks.every(({ name }) => isMet(name)) ? "CLEAN" : "UNSTABLE";
 }

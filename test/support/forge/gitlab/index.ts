@@ -1,10 +1,11 @@
 import { type Double, pageOf, Refusal, startDouble } from "../double.ts";
 import { type Incoming, json, type Outgoing } from "../gateway.ts";
 import { createHub, type User } from "../hub.ts";
-import { type Call, ROUTES } from "./routes.ts";
+import type { Call } from "./route.ts";
+import { ROUTES } from "./routes.ts";
 
 const API_PATH = "/api/v4";
-const PATH = /^\/api\/v4(?:\/projects\/([^/]+)(?:\/merge_requests\/(\d+))?)?(.*?)(?:\/(\d+))?$/;
+const PATH = /^\/api\/v4(?:\/projects\/([^/]+)(?:\/merge_requests\/(\d+))?)?(.*)$/;
 
 /** A stateful double of a self-hosted GitLab. */
 export function startGitLab(): Promise<Double> {
@@ -12,10 +13,12 @@ export function startGitLab(): Promise<Double> {
   const violations: string[] = [];
 
   function serve({ method, url, body }: Incoming, user: User): Outgoing {
-    const [, project, iid, rest, noteId] = PATH.exec(url.pathname) ?? [];
-    const line = `${method} ${iid ? "M" : project ? "P" : ""}${rest}${noteId ? "/N" : ""}`;
-    const route = ROUTES.find((candidate) => candidate.line === line);
+    const [, project, iid, rest] = PATH.exec(url.pathname) ?? [];
+    const line = `${method} ${iid ? "M" : project ? "P" : ""}${rest}`;
+    const paramsIn = (pattern: string) => new RegExp(`^${pattern.replaceAll(":", "([^/]+)")}$`).exec(line)?.slice(1);
+    const route = ROUTES.find((candidate) => paramsIn(candidate.line));
     if (!route) throw new Refusal(404, { error: "404 Not Found" });
+    if (user.isReadOnly && method !== "GET") throw new Refusal(403, { error: "insufficient_scope" });
     const repository = project ? hub.repository(decodeURIComponent(project)) : undefined;
     const pull = repository?.pulls[Number(iid) - 1];
     if (project && !repository) throw new Refusal(404, { message: "404 Project Not Found" });
@@ -26,8 +29,11 @@ export function startGitLab(): Promise<Double> {
       violations.push(`${line}: ${JSON.stringify(input.error.issues)}`);
       throw new Refusal(400, { error: "a parameter is invalid" });
     }
-    const call = { hub, user, origin: url.origin, repository, pull, noteId: Number(noteId) } as Call;
+    const params = paramsIn(route.line)?.map(decodeURIComponent);
+    const call = { hub, user, origin: url.origin, repository, pull, params } as Call;
     const result = route.serve(call, input.data as never);
+    if (result === undefined) return { status: 204 };
+    if (Buffer.isBuffer(result)) return { status: 200, headers: { "content-type": "text/plain" }, body: result };
     if (!Array.isArray(result)) return json(method === "POST" ? 201 : 200, result);
 
     // Some versions fail when asked for over 30 diffs a page. Commits come without totals.

@@ -1,68 +1,16 @@
 import * as z from "zod/mini";
-import { branchesOf, git, linesOf, logOf, tipOf } from "../bare-repository.ts";
+import { branchesOf, git, hasCommit, logOf, tipOf } from "../bare-repository.ts";
 import { Refusal } from "../double.ts";
-import type { Hub, Pull, Repository, User } from "../hub.ts";
-import { diffRefs, fileShape, MAX_DIFF_FILES, requestShape, userShape, wholeRequestShape } from "./shapes.ts";
-
-export interface Call {
-  hub: Hub;
-  user: User;
-  origin: string;
-  repository: Repository;
-  pull: Pull;
-  noteId: number;
-}
-
-export interface Route {
-  /** "METHOD path", where P stands for a project and M for one of its merge requests. */
-  line: string;
-  /** Every parameter that the route takes. Any other is reported, where GitLab would ignore it. */
-  input: z.ZodMiniType;
-  serve(call: Call, input: never): unknown;
-}
-
-const text = z.optional(z.string());
-const id = z.optional(z.int());
-const ids = z.optional(z.array(z.int()));
-const flag = z.optional(z.boolean());
-const state = z.optional(z.enum(["opened", "closed", "merged", "all"]));
-
-function route<Shape extends z.core.$ZodShape>(
-  line: string,
-  shape: Shape,
-  serve: (call: Call, input: z.infer<z.ZodMiniObject<Shape>>) => unknown,
-): Route {
-  return { line, input: z.strictObject({ ...shape, page: text, per_page: text }), serve };
-}
-
-/** Lines that start with a slash act with the poster's rights, and are cut from the text. */
-function runQuickActions({ hub, user }: Call, pull: Pull, body: string): string {
-  return body
-    .replaceAll("\r", "")
-    .trim()
-    .replace(/^\/(merge|approve|close)(?: .*)?$/gim, (_, action: string) => {
-      if (/merge/i.test(action)) hub.merge(pull);
-      else if (/close/i.test(action)) pull.state = "closed";
-      else pull.approvals.push({ author: user.login, sha: hub.tipsOf(pull).head });
-      return "";
-    });
-}
-
-function requireHead({ hub, pull, user, repository }: Call, sha: string | undefined): void {
-  if (!repository.writers.includes(user.login)) throw new Refusal(401, { message: "401 Unauthorized" });
-  if (sha && sha !== hub.tipsOf(pull).head)
-    throw new Refusal(409, { message: "SHA does not match HEAD of source branch" });
-}
+import type { Pull } from "../hub.ts";
+import { MERGE_ROUTES } from "./merge-routes.ts";
+import { REVIEW_ROUTES } from "./review-routes.ts";
+import { flag, id, ids, type Route, route, runQuickActions, state, text } from "./route.ts";
+import { fileShape, MAX_DIFF_FILES, needsPipeline, requestShape, userShape, wholeRequestShape } from "./shapes.ts";
 
 const inState =
   (wanted = "all") =>
   (pull: Pull) =>
     wanted === "all" || pull.state === wanted.replace("opened", "open");
-
-const Position = z.strictObject({
-  ...{ position_type: z.literal("text"), base_sha: z.string(), start_sha: z.string(), head_sha: z.string() },
-  ...{ old_path: z.string(), new_path: z.string(), old_line: id, new_line: id },
-});
 
 export const ROUTES: Route[] = [
   route("GET /user", {}, ({ hub, user }) => ({ ...userShape(hub, user.login), email: user.email })),
@@ -97,6 +45,11 @@ export const ROUTES: Route[] = [
     id: repository.id,
     path_with_namespace: repository.path,
     default_branch: "main",
+    forked_from_project: repository.parent && { path_with_namespace: repository.parent.path },
+    merge_method: "merge",
+    squash_option: repository.mustSquash ? "always" : "default_off",
+    merge_trains_enabled: [...repository.protections.values()].some(({ queue }) => queue),
+    only_allow_merge_if_pipeline_succeeds: needsPipeline(repository),
   })),
   route("GET P/labels", {}, ({ repository }) => repository.labels.map((name) => ({ name }))),
   route(
@@ -169,57 +122,34 @@ export const ROUTES: Route[] = [
 
   route("GET M", {}, ({ hub, origin, pull }) => wholeRequestShape(hub, origin, pull)),
   route("GET M/diffs", {}, ({ hub, pull }) => hub.changesOf(pull).files.slice(0, MAX_DIFF_FILES).map(fileShape)),
-  route("GET M/notes", { sort: z.optional(z.enum(["asc", "desc"])) }, ({ hub, pull }) =>
-    [...pull.comments, ...pull.inline].map((note) => ({
-      ...{ id: note.id, body: note.body, author: userShape(hub, note.author) },
-      type: "path" in note ? "DiffNote" : null,
-    })),
+  route(
+    "PUT M",
+    { title: text, description: text, target_branch: text, squash: flag },
+    (call, { title, description, target_branch, squash }) => {
+      const { hub, origin, pull, user, repository } = call;
+      if (![pull.author, ...repository.writers].includes(user.login))
+        throw new Refusal(403, { message: "403 Forbidden" });
+      if (target_branch && !tipOf(repository.directory, target_branch))
+        throw new Refusal(400, { message: { target_branch: ["does not exist"] } });
+      if (title !== undefined) Object.assign(pull, { title, draft: /^(?:draft:|\[draft\]|\(draft\))/i.test(title) });
+      if (description !== undefined) pull.description = runQuickActions(call, pull, description);
+      pull.targetBranch = target_branch ?? pull.targetBranch;
+      pull.squash = squash ?? pull.squash;
+      return wholeRequestShape(hub, origin, pull);
+    },
   ),
-  route("POST M/notes", { body: z.string() }, (call, { body }) => {
-    call.pull.comments.push({
-      id: call.hub.nextId(),
-      author: call.user.login,
-      body: runQuickActions(call, call.pull, body),
-    });
-    return call.pull.comments.at(-1);
+  route("GET M/versions", {}, ({ pull }) =>
+    pull.heads.map(({ sha, at }) => ({ head_commit_sha: sha, created_at: at })).reverse(),
+  ),
+  route("GET P/repository/merge_base", { refs: z.string() }, ({ repository: { directory } }, { refs }) => {
+    if (!refs.split(",").every((ref) => hasCommit(directory, ref)))
+      throw new Refusal(400, { message: "Could not find ref" });
+    return { id: git(directory, "merge-base", ...refs.split(",")).trim() };
   }),
-  route("PUT M/notes/N", { body: z.string() }, (call, { body }) => {
-    const note = call.pull.comments.find((candidate) => candidate.id === call.noteId);
-    if (note?.author !== call.user.login) throw new Refusal(403, { message: "403 Forbidden" });
-    return Object.assign(note, { body: runQuickActions(call, call.pull, body) });
+  route("GET P/repository/compare", { from: z.string(), to: z.string() }, ({ hub, repository }, { from, to }) => {
+    if (!hasCommit(repository.directory, from)) throw new Refusal(404, { message: "404 Ref Not Found" });
+    return { diffs: hub.changesAt(repository, from, to).files.map(fileShape), compare_timeout: false };
   }),
-  route("POST M/discussions", { body: z.string(), position: Position }, (call, { body, position }) => {
-    const { hub, pull, user } = call;
-    const { old_path, new_path: path, old_line, new_line } = position;
-    const file = hub.changesOf(pull).files.find((change) => change.oldPath === old_path && change.newPath === path);
-    const isCurrent = Object.entries(diffRefs(hub, pull)).every(([key, sha]) => position[key as "head_sha"] === sha);
-    if (!isCurrent || !file || !linesOf(file).some((line) => line.oldLine === old_line && line.newLine === new_line)) {
-      throw new Refusal(400, { message: '400 Bad request - Note {:line_code=>["must be a valid line code"]}' });
-    }
-    const place = { path, side: new_line ? ("new" as const) : ("old" as const), line: new_line ?? old_line ?? 0 };
-    pull.inline.push({ id: hub.nextId(), author: user.login, body: runQuickActions(call, pull, body), ...place });
-    return { id: String(hub.nextId()) };
-  }),
-  route("GET M/approvals", {}, ({ hub, pull }) => ({
-    approved_by: pull.approvals.map(({ author }) => ({ user: userShape(hub, author) })),
-  })),
-  route("POST M/approve", { sha: text }, (call, { sha }) => {
-    const { hub, pull, user } = call;
-    requireHead(call, sha);
-    const isRefused = pull.author === user.login || pull.approvals.some(({ author }) => author === user.login);
-    if (isRefused) throw new Refusal(401, { message: "401 Unauthorized" });
-    pull.approvals.push({ author: user.login, sha: hub.tipsOf(pull).head });
-    return { approved: true };
-  }),
-  route("PUT M/merge", { sha: text, squash: flag, should_remove_source_branch: flag }, (call, input) => {
-    const { hub, pull, origin } = call;
-    requireHead(call, input.sha);
-    if (pull.state !== "open" || pull.draft) throw new Refusal(405, { message: "405 Method Not Allowed" });
-    if ((pull.repository.mustSquash && !input.squash) || !hub.merge(pull))
-      throw new Refusal(422, { message: "Branch cannot be merged" });
-    if (input.should_remove_source_branch ?? pull.removeSourceBranch) {
-      git(pull.source.directory, "update-ref", "-d", `refs/heads/${pull.sourceBranch}`);
-    }
-    return wholeRequestShape(hub, origin, pull);
-  }),
+  ...REVIEW_ROUTES,
+  ...MERGE_ROUTES,
 ];

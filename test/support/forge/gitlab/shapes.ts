@@ -1,5 +1,6 @@
 import type { FileChange } from "../bare-repository.ts";
-import type { Hub, Pull } from "../hub.ts";
+import type { Hub, Pull, Repository } from "../hub.ts";
+import { checksAt, lacksApprovals } from "../reviews.ts";
 
 const MAX_PATCH_BYTES = 200 * 1024;
 export const MAX_DIFF_FILES = 1000;
@@ -32,7 +33,7 @@ export function requestShape(hub: Hub, origin: string, pull: Pull): object {
     reviewers: pull.reviewers.map((login) => userShape(hub, login)),
     labels: pull.labels,
     milestone: pull.milestone ? { title: pull.milestone } : null,
-    squash_on_merge: repository.mustSquash,
+    squash_on_merge: repository.mustSquash || pull.squash,
     force_remove_source_branch: pull.removeSourceBranch,
   };
 }
@@ -45,7 +46,15 @@ export function diffRefs(hub: Hub, pull: Pull): Record<string, string> {
 export function wholeRequestShape(hub: Hub, origin: string, pull: Pull): object {
   const count = hub.changesOf(pull).files.length;
   const changes_count = count > MAX_DIFF_FILES ? `${MAX_DIFF_FILES}+` : String(count);
-  return { ...requestShape(hub, origin, pull), diff_refs: diffRefs(hub, pull), changes_count };
+  return {
+    ...requestShape(hub, origin, pull),
+    diff_refs: diffRefs(hub, pull),
+    changes_count,
+    detailed_merge_status: mergeStatusOf(hub, pull),
+    has_conflicts: pull.state === "open" && !hub.treeOf(pull),
+    // After a push, this stays the old head's pipeline until the new head has one.
+    head_pipeline: pipelinesOf(origin, pull)[0] ?? null,
+  };
 }
 
 export function fileShape(file: FileChange): object {
@@ -63,4 +72,38 @@ export function fileShape(file: FileChange): object {
     too_large: tooLarge,
     collapsed: false,
   };
+}
+
+export function pipelineId(sha: string): number {
+  return Number.parseInt(sha.slice(0, 10), 16);
+}
+
+function pipelineStatus(repository: Repository, sha: string): string {
+  const has = (wanted: string): boolean => checksAt(repository, sha).some(({ state }) => state === wanted);
+  return has("pending") ? "running" : has("failing") ? "failed" : has("passing") ? "success" : "skipped";
+}
+
+/** One for each head that has checks, newest first. */
+export function pipelinesOf(origin: string, { heads, repository, sourceBranch }: Pull): object[] {
+  return heads
+    .filter(({ sha }) => checksAt(repository, sha).length > 0)
+    .map(({ sha }) => ({
+      ...{ id: pipelineId(sha), project_id: repository.id, sha, ref: sourceBranch },
+      status: pipelineStatus(repository, sha),
+      web_url: `${origin}/${repository.path}/-/pipelines/${pipelineId(sha)}`,
+    }))
+    .reverse();
+}
+
+export function needsPipeline({ protections }: Repository): boolean {
+  return [...protections.values()].some(({ requiredChecks }) => requiredChecks?.length);
+}
+
+export function mergeStatusOf(hub: Hub, pull: Pull): string {
+  if (pull.state !== "open") return "not_open";
+  if (pull.draft) return "draft_status";
+  if (!hub.treeOf(pull)) return "conflict";
+  if (lacksApprovals(pull)) return "not_approved";
+  const status = needsPipeline(pull.repository) ? pipelineStatus(pull.repository, hub.tipsOf(pull).head) : "success";
+  return { success: "mergeable", running: "ci_still_running" }[status] ?? "ci_must_pass";
 }
