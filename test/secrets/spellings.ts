@@ -43,6 +43,11 @@ export const SPELLINGS = {
     SECRET_KEY = env("DJANGO", default="@@")
     secret = b"@@"
     token = """@@"""
+    api_key: Annotated[str, Field(min_length=1)] = "@@"
+    EnvVar(value="@@", name="API_KEY")
+    os.getenv(
+      ↳    "API_KEY",
+      ↳    "@@",
     user, password = "app", "@@"
     parser.add_argument("--api-key", type=str, default="@@")
     api_key = (  # rotated in May
@@ -91,6 +96,9 @@ export const SPELLINGS = {
   "a.cs": raw`
     private const string ApiKey = @"@@";
     public string Password { get; set; } = "@@";
+    public string ApiKey
+      ↳{
+      ↳    get { return "@@"; }
     public string ApiKey => "@@";
     var key = Environment.GetEnvironmentVariable("API_KEY") ?? "@@";
     var db = "Server=db;User Id=app;Password=@@;Encrypt=true";`,
@@ -128,6 +136,7 @@ export const SPELLINGS = {
     §config['api_key'] = '@@';
     'password' => env('DB_PW', '@@'),
     §key = getenv('API_KEY') ?: '@@';
+    ['value' => '@@', 'name' => 'API_KEY'],
     §client->setAccessToken('@@');`,
   "a.pl": raw`my §password = §ENV{PW} // '@@';`,
   "a.ex": raw`
@@ -137,6 +146,8 @@ export const SPELLINGS = {
   "a.clj": raw`
     (def api-key "@@")
     {:password "@@"}`,
+  "a.erl": raw`{api_key, <<"@@">>},`,
+  "a.md": raw`**API key:** @@`,
   "a.R": raw`api_key <- "@@"`,
   "a.lua": raw`local token = [[@@]]`,
   "a.sql": raw`
@@ -183,6 +194,9 @@ export const SPELLINGS = {
       ↳  value: @@
     - value: "@@"
       ↳  name: DB_PASSWORD
+    pass: @@
+    - name: Database password
+      ↳  value: @@
     - key: API_KEY
       ↳  scope: RUN_TIME
       ↳  value: '@@'
@@ -228,6 +242,13 @@ export const SPELLINGS = {
       ↳<name>db.password</name>
     <key>API_KEY</key>
       ↳<string>@@</string>
+    <param-name>apiKey</param-name><param-value>@@</param-value>
+    <env-entry-name>db/password</env-entry-name>
+      ↳<env-entry-type>java.lang.String</env-entry-type>
+      ↳<env-entry-value>@@</env-entry-value>
+    <add value="@@"
+      ↳     key="ApiKey" />
+    <meta name="api-key" content="@@">
     <property name="password"><value>@@</value></property>`,
   "a.tf": raw`
     password = sensitive("@@")

@@ -13,16 +13,17 @@ const KINDS_OF_KEY =
   "api|access|secret|private|auth|account|app|application|client|consumer|license|master|admin|signing|encryption" +
   "|aes|hmac|jwt|shared|subscription|service|webhook|openai|stripe|mailgun|sendgrid";
 const SECRET = `key(?<=(?:${KINDS_OF_KEY})[_. -]?key)|secret|token|credential`;
-const PASSWORD =
-  "pass(?:w(?:or)?d|phrase|(?<=(?:[^a-z]|^|db|require|store|key|smtp|admin|user)pass))|pwd|identified by";
+/** On its own `pass` is a verb and a keyword, so there it counts only before an operator. */
+const PASS = String.raw`(?<=(?:[_.-]|db|require|store|key|smtp|admin|user)pass)|(?<![a-z]pass)(?=\\?["']?[ \t]*[:=>])`;
+const PASSWORD = `pass(?:w(?:or)?d|phrase|${PASS})|pwd|identified by`;
 /** Endings that leave the meaning alone, as in `API_KEY_PROD`. Others change it, as in `token_id` or `secretName`. */
 const QUALIFIER =
   "value|str|string|bytes|base|base64|b64|hex|raw|plain|default|old|new|prod|production|live|staging|dev|test|v?\\d{1,2}";
 const NAME_END = new RegExp(`(?:${SECRET}|(${PASSWORD}))s?(?:[_-]?(?:${QUALIFIER})){0,2}(?!-?\\w)`, "gi");
 
-/** The value is encrypted, or is meant to be seen, or only marks a place in a list or a version of a record. */
+/** The value is encrypted, or is meant to be seen, or only marks a page, a request or a version. */
 const HARMLESS_NAME =
-  /(?<!un)(?:encrypted|sealed|hashed)|publishable|public_?key|(?:page|next(?:[_-]?[a-z]{1,8}ward)?|starting|continuation|idempotency|client[_-]?request|(?<![bcn])lock|(?<!ex)change|update)[_-]?token/i;
+  /(?<!un)(?:encrypted|sealed|hashed)|publishable|public_?key|(?:page|next(?:[_-]?[a-z]{1,8}ward)?|starting|continuation|idempotency|[cx]srf|client[_-]?request|(?<![bcn])lock|(?<!ex)change|update)[_-]?token/i;
 const IDENTIFIER_CHARACTER = /[\w-]/;
 const LONGEST_PREFIX = 60;
 

@@ -4,15 +4,16 @@ type Span = { start: number; end: number };
 
 const NAME_FIELD = String.raw`(?:\b(?:param(?:eter)?|option|env|header|property|setting)?[_-]?(?:name|key)|\bvariable)`;
 const UP_TO_VALUE = String.raw`\\?["']?[ \t]*(?:=>|[:=>])`;
+const NO_CLOSING_TAG = String.raw`(?<!</[\w:-]{1,40})`;
 /** The name is itself the value of a field: `name: DB_PASSWORD`, `<key>password</key>`. */
-const IN_NAME_FIELD = new RegExp(String.raw`${NAME_FIELD}${UP_TO_VALUE}[ \t]*\\?["']?[\w./:-]*$`, "i");
+const IN_NAME_FIELD = new RegExp(String.raw`${NAME_FIELD}${UP_TO_VALUE}[ \t]*\\?["']?(?:\w+ ){0,3}[\w./:-]*$`, "i");
 const VALUE_FIELD = new RegExp(
-  String.raw`(?<![\w/.])(?:(?:param(?:eter)?|default|string|secret)?[_-]?value|default|content|(?<=<)string)(?=${UP_TO_VALUE})`,
+  String.raw`(?<![\w.])(?:(?:param(?:eter)?|default|string|secret)?[_-]?value|default|val|content|(?<=<)string)${NO_CLOSING_TAG}(?=${UP_TO_VALUE})`,
   "gi",
 );
 /** Between two fields, any of these shows that they belong to different records. */
 const RECORD_EDGE = new RegExp(
-  String.raw`[};]|\)\s*[,\n]|/>|</[\w:-]+>\s*</|\n\s*\n|\n[ \t]*(?:- |\[|@@)|(?<!/)${NAME_FIELD}${UP_TO_VALUE}`,
+  String.raw`[};]|\)\s*[,\n]|/>|</[\w:-]+>\s*</|\n\s*\n|\n[ \t]*(?:- |\[|@@)|${NAME_FIELD}${NO_CLOSING_TAG}${UP_TO_VALUE}`,
   "i",
 );
 const OPENS_BLOCK = /^\\?["']?[ \t]*(?::[ \t]*\r?\n|[:=]?[ \t]*\{)/;
@@ -40,14 +41,17 @@ export function valueFieldOf(text: string, name: Span): Span | undefined {
   const last = [...earlier.matchAll(VALUE_FIELD)].at(-1);
   // A property list has no records: each value follows its own key.
   if (!last || last[0] === "string") return undefined;
-  const isSibling = indentOf(lineBefore(text, from + last.index)) === indent;
+  // Attributes may be wrapped in any way. Other fields of one record line up.
+  const isSibling =
+    earlier[last.index + last[0].length] === "=" || indentOf(lineBefore(text, from + last.index)) === indent;
   return isSibling && isOneRecord(`${earlier.slice(last.index)}.`, indent) ? spanOf(last, from) : undefined;
 }
 
 function isOneRecord(between: string, indent: number): boolean {
   const [, ...lines] = between.split("\n");
   return (
-    !RECORD_EDGE.test(between.replace(/(?<=[:=] ?)"[^"\n]*"/g, '""')) && lines.every((line) => indentOf(line) >= indent)
+    !RECORD_EDGE.test(between.replace(/(?<=[:=>] ?)(?:"[^"\n]*"|'[^'\n]*')/g, '""')) &&
+    lines.every((line) => indentOf(line) >= indent)
   );
 }
 

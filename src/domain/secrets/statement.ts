@@ -85,7 +85,7 @@ class Statement {
   /** `<password>…` and `<string name="password">…` */
   private enterElement(): void {
     const content = matchAt(ELEMENT_CONTENT, this.text, this.at);
-    if (!content || !/<[\w:.]*$|<[\w:.-]+ [^<>]*["'.]$/.test(this.before)) return;
+    if (!content || !/<[\w:.-]*$|<[\w:.-]+ [^<>]*["'.]$/.test(this.before)) return;
     this.at += content.length;
     this.isBound = this.takesBareValue = true;
   }
@@ -188,8 +188,8 @@ class Statement {
     if (text !== "," || this.depth > 0) return true;
     // `user, password = "…", "…"`
     if (this.previous) return this.isAssigned && /^\s*\w+, ?$/.test(this.before);
-    // `setenv("API_KEY", …)`, `set :api_key, …` and `put(API_KEY, …)` pass a name. `log(token, …)` passes a value.
-    this.isBound = this.isNameQuoted || this.before.endsWith(":") || !/[a-z]/.test(this.name);
+    // `setenv("API_KEY", …)`, `set :api_key, …`, `{api_key, …}` and `put(API_KEY, …)` pass a name. `log(token, …)` passes a value.
+    this.isBound = this.isNameQuoted || /[:{]$/.test(this.before) || !/[a-z]/.test(this.name);
     return this.isBound;
   }
 

@@ -15,8 +15,8 @@ const ESCAPED_LINE_END = String.raw`(?:\\r)?\\n(?:",\s{0,40}")?`;
 
 const KINDS = [
   ["newline", String.raw`(?:(?<=\s)(?:#|//) (?!["'])[^\n]{0,200})?\r?\n|${ESCAPED_LINE_END}`],
-  // A continued line, a YAML tag or anchor, a Rust lifetime.
-  ["filler", String.raw`\\\r?\n|(?<= )(?:!!|&)[a-z][\w-]{0,40}(?= )|&'[a-z]{1,10} `],
+  // A continued line, a YAML tag or anchor, a Rust lifetime, the end of Markdown's bold.
+  ["filler", String.raw`\\\r?\n|(?<= )(?:!!|&)[a-z][\w-]{0,40}(?= )|&'[a-z]{1,10} |\*\*(?= )`],
   [
     "quote",
     String.raw`(?:(?:[rbfuLNE]|rb|br|u8|r#|@|\$)(?=\\*["']))?(?:${QUOTE})|<!\[CDATA\[|(?:R"|%q|~s|q)\(|\[\[(?=\w)`,
@@ -48,11 +48,13 @@ export function pastQuote(text: string, at: number): number {
 
 const CLOSERS: Record<string, string> = { "<![CDATA[": "]]>", "[[": "]]", 'R"(': ')"' };
 const LONGEST_STRING = 4100;
+/** A bracket may never close, and then each one would be read to the limit. */
+const LONGEST_IN_BRACKETS = 300;
 
 /** Where the string that `quote` opens has its content's end and its own end, if it closes on the same line. */
 export function closeOf(text: string, quote: Token): { contentEnd: number; end: number } | undefined {
   const closer = CLOSERS[quote.text] ?? (quote.text.endsWith("(") ? ")" : quote.text.replace(/^[\w#@$]+/, ""));
-  const last = Math.min(text.length, quote.end + LONGEST_STRING);
+  const last = Math.min(text.length, quote.end + (/[([]$/.test(quote.text) ? LONGEST_IN_BRACKETS : LONGEST_STRING));
   for (let at = quote.end; at < last && text[at] !== "\n"; at++) {
     if (text.startsWith(closer, at)) return { contentEnd: at, end: at + closer.length };
     if (text[at] === "\\") at++;
