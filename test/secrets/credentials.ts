@@ -132,6 +132,6 @@ export function madeUp(kind: string): Credential {
   return credential;
 }
 
-export function withLinePrefix(text: string, prefix: string): string {
-  return prefix + text.replaceAll("\n", `\n${prefix}`);
+export function asDiffBody(text: string, prefix: string): string {
+  return `@@ -1 +1 @@\n${text}`.replaceAll("\n", `\n${prefix}`);
 }

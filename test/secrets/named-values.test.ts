@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { diffMayHoldSecret, findSecrets } from "../../src/domain/secrets/scan.ts";
-import { withLinePrefix } from "./credentials.ts";
+import { asDiffBody } from "./credentials.ts";
 import { NEAR_MISSES, SPELLINGS } from "./spellings.ts";
 
 const ALPHANUMERIC = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
@@ -28,7 +28,7 @@ describe.each(Object.entries(SPELLINGS))("%s", (filePath, spellings) => {
       const text = `first line\n${fill(spelling, value)}\nlast line\n`;
       expect(await valuesIn(text, filePath)).toEqual([value]);
       expect(await valuesIn(text.replaceAll("\n", "\r\n"), filePath)).toEqual([value]);
-      expect(diffMayHoldSecret(withLinePrefix(text, "+"))).toBe(true);
+      expect(diffMayHoldSecret(asDiffBody(text, "+"))).toBe(true);
     }
     for (const standIn of ["your-api-key-goes-here-1", "DATABASE_PASSWORD_V2_NAME", ""])
       expect(await valuesIn(fill(spelling, standIn), filePath)).toEqual([]);

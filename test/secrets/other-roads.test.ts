@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -66,6 +67,18 @@ test("an outgoing commit's author, and a submodule's URL, are scanned", async ()
     ".gitmodules",
   ]);
   expectNoLeak(r, blocked);
+});
+
+test("a secret in the middle of a long outgoing history is found", async () => {
+  const r = repo();
+  r.remote();
+  const commits = Array.from({ length: 120 }, (_, n) => {
+    const file = `M 100644 inline a.txt\ndata <<END\n${n === 60 ? TOKEN : n}\nEND\n`;
+    return `commit refs/heads/work\ncommitter A <a@b.test> ${n} +0000\ndata 2\nok\n${n ? "" : `from ${r.head()}\n`}${file}`;
+  });
+  execFileSync("git", ["fast-import", "--quiet"], { cwd: r.dir, env: r.env, input: commits.join("") });
+  r.stage({ "a.txt": "clean\n" });
+  expect((await r.bridge()).json.secrets).toMatchObject([{ filePath: "a.txt", lineNumber: 1 }]);
 });
 
 const lfs = installFromConda("git-lfs");

@@ -4,9 +4,14 @@ import { expect, it } from "vitest";
 import { anyOf } from "../../src/domain/secrets/markers.ts";
 import { PRESET_MARKERS } from "../../src/domain/secrets/preset.ts";
 import { diffMayHoldSecret, findSecrets, mayHoldSecret } from "../../src/domain/secrets/scan.ts";
-import { madeUpCredentials, withLinePrefix } from "./credentials.ts";
+import { asDiffBody, madeUp, madeUpCredentials } from "./credentials.ts";
+import { SPELLINGS } from "./spellings.ts";
 
-const credentials = [1, 2, 3].flatMap(madeUpCredentials).map(({ text }) => text);
+const { value } = madeUp("client secret in JSON");
+const credentials = [
+  ...[1, 2, 3].flatMap(madeUpCredentials).map(({ text }) => text),
+  ...Object.values(SPELLINGS).flatMap((spellings) => spellings.map((spelling) => `${spelling.replace("@@", value)}\n`)),
+];
 
 /** A credential with a few characters cut out or put in, so that it lies on either side of its rule's edge. */
 const damagedCredential = fc
@@ -16,12 +21,12 @@ const texts = fc.array(fc.oneof(damagedCredential, fc.string()), { maxLength: 5 
 
 it("returns sorted matches that do not overlap, and never without the first test saying so", async () => {
   await fc.assert(
-    fc.asyncProperty(texts, fc.constantFrom("", "+", "-", " "), async (text, prefix) => {
+    fc.asyncProperty(texts, fc.constantFrom("+", "-", " "), async (text, prefix) => {
       const matches = await findSecrets(text, "a.txt");
       const edges = [0, ...matches.flatMap(({ start, end }) => [start, end]), text.length];
       expect(edges).toEqual(edges.toSorted((a, b) => a - b));
       if (matches.length > 0)
-        expect([mayHoldSecret(text), diffMayHoldSecret(withLinePrefix(text, prefix))]).toEqual([true, true]);
+        expect([mayHoldSecret(text), diffMayHoldSecret(asDiffBody(text, prefix))]).toEqual([true, true]);
     }),
   );
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { diffMayHoldSecret, findSecrets, mayHoldSecret } from "../../src/domain/secrets/scan.ts";
-import { madeUp, madeUpCredentials, withLinePrefix } from "./credentials.ts";
+import { asDiffBody, madeUp, madeUpCredentials } from "./credentials.ts";
 
 async function valuesIn(text: string, filePath = "src/app.ts"): Promise<string[]> {
   return (await findSecrets(text, filePath)).map(({ start, end }) => text.slice(start, end));
@@ -10,7 +10,8 @@ describe("made-up credentials", () => {
   it.each(madeUpCredentials(1))("finds exactly the value of: $kind", async ({ rule, value, text, filePath }) => {
     const start = text.indexOf(value);
     expect(await findSecrets(text, filePath)).toEqual([{ rule, start, end: start + value.length }]);
-    for (const prefix of ["", "+", "-", " "]) expect(diffMayHoldSecret(withLinePrefix(text, prefix))).toBe(true);
+    expect(mayHoldSecret(text)).toBe(true);
+    for (const prefix of ["+", "-", " "]) expect(diffMayHoldSecret(asDiffBody(text, prefix))).toBe(true);
   });
 });
 

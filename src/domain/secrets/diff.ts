@@ -1,13 +1,13 @@
-import { type FileDiff, linesOf, markerWidth, sideOf } from "../diff/parse.ts";
+import { type FileDiff, linesOf, markerWidth } from "../diff/parse.ts";
 import { holdsKnown, needsScan, type Secret, scanText } from "./gate.ts";
 import { diffMayHoldSecret } from "./scan.ts";
 
 /** Masks every secret in the files' names and bodies, in place, and returns those that the diff adds. */
 export async function maskDiff(files: FileDiff[], known: string[]): Promise<Secret[]> {
-  let secrets = await maskPaths(files, known);
+  const secrets = await maskPaths(files, known);
   for (const file of files) {
     if (!diffMayHoldSecret(file.body) && !holdsKnown(file.body, known)) continue;
-    secrets = secrets.concat(await maskBody(file, known));
+    for (const secret of await maskBody(file, known)) secrets.push(secret);
   }
   return secrets;
 }
@@ -31,16 +31,12 @@ async function maskPaths(files: FileDiff[], known: string[]): Promise<Secret[]> 
 // Each side is scanned as the file reads, so that a key on several lines is whole even if only one of them changed.
 async function maskBody(file: FileDiff, known: string[]): Promise<Secret[]> {
   const { body, path } = file;
-  const sides = (file.removed > 0 ? (["new", "old"] as const) : (["new"] as const)).filter((side) =>
-    needsScan(sideOf(body, side), known),
-  );
-  if (sides.length === 0) return [];
-
   const secrets: Secret[] = [];
   const lines = [...linesOf(body)];
-  for (const side of sides) {
-    const kept = lines.filter(({ kind }) => kind !== (side === "new" ? "removed" : "added") && kind !== "note");
+  for (const otherSide of file.removed > 0 ? ["removed", "added"] : ["removed"]) {
+    const kept = lines.filter(({ kind }) => kind !== otherSide && kind !== "note");
     const { masked, hits } = await scanText(kept.map(({ text }) => text).join("\n"), path, known);
+    if (hits.length === 0) continue;
     for (const { lineNumber, lastLine, ...hit } of hits) {
       const added = kept.slice(lineNumber - 1, lastLine).find(({ kind }) => kind === "added");
       if (added) secrets.push({ ...hit, lineNumber: added.newLine });
@@ -49,8 +45,8 @@ async function maskBody(file: FileDiff, known: string[]): Promise<Secret[]> {
       const line = kept[index];
       if (line && text !== line.text) line.raw = line.raw.slice(0, line.kind === "hunk" ? 0 : markerWidth(body)) + text;
     }
+    file.body = lines.map(({ raw }) => raw).join("\n");
   }
-  file.body = lines.map(({ raw }) => raw).join("\n");
   return secrets;
 }
 

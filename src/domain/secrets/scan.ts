@@ -1,3 +1,4 @@
+import { sideOf } from "../diff/parse.ts";
 import { withoutSealed } from "./committable.ts";
 import { findInContext } from "./context-rules.ts";
 import { quickTestFor } from "./markers.ts";
@@ -22,9 +23,13 @@ export function mayHoldSecret(text: string): boolean {
   return hasMarker(text) || findInContext(text).length > 0 || findNamedValues(text).length > 0;
 }
 
-/** The same for both sides of a diff at once. Its prefixes and removed lines can come between a name and its value. */
+/** The same for both sides of a diff's body at once. */
 export function diffMayHoldSecret(body: string): boolean {
-  return hasMarker(body) || findInContext(body).length > 0 || hasTellingName(body);
+  if (hasMarker(body) || findInContext(body).length > 0) return true;
+  if (!hasTellingName(body)) return false;
+  // Prefixes and the other side's lines come between a name and its value, so each side is read as the file reads.
+  const hasNamedValue = (side: "old" | "new"): boolean => findNamedValues(sideOf(body, side)).length > 0;
+  return hasNamedValue("new") || (body.includes("\n-") && hasNamedValue("old"));
 }
 
 /** Matches come sorted and never overlap. `filePath` is empty for commit messages and pull request text. */

@@ -13,6 +13,9 @@ interface CommitText {
   message: string;
 }
 
+const MOST_PROCESSES = 3;
+const FEWEST_COMMITS_PER_PROCESS = 50;
+
 /** Stops the run if any of the commits holds a secret, even one that a later commit removes. */
 export async function gateCommits(
   ctx: Context,
@@ -24,6 +27,7 @@ export async function gateCommits(
   const commits = await readCommitTexts(repo, revisions);
   const shas = areDiffsScanned ? [] : commits.map(({ sha }) => sha);
   const [inDiffs, inTexts] = await Promise.all([scanDiffs(repo, shas, known), scanTexts(commits, known)]);
+  ctx.debug(`scanned ${commits.length} outgoing commits for secrets`);
   await assertNoSecrets(
     [...inTexts, ...inDiffs],
     allow,
@@ -59,8 +63,16 @@ async function scanTexts(commits: CommitText[], known: string[]): Promise<Secret
   return secrets;
 }
 
+/** git diffs commits one by one on one core, so a long history is shared among a few processes. */
 async function scanDiffs(repo: AnyIndex, shas: string[], known: string[]): Promise<Secret[]> {
-  if (shas.length === 0) return [];
+  const share = Math.max(FEWEST_COMMITS_PER_PROCESS, Math.ceil(shas.length / MOST_PROCESSES));
+  const shares = Array.from({ length: Math.ceil(shas.length / share) }, (_, n) =>
+    shas.slice(n * share, (n + 1) * share),
+  );
+  return (await Promise.all(shares.map((some) => scanShare(repo, some, known)))).flat();
+}
+
+async function scanShare(repo: AnyIndex, shas: string[], known: string[]): Promise<Secret[]> {
   const scan = new DiffScan(repo, known);
   for await (const batch of streamCommitDiffs(repo, shas)) {
     await scan.add(batch.filter(({ status }) => status !== "deleted"));
