@@ -1,49 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { COMMITTER_DEFAULTS, type CommitterSettings } from "./committer-keys.ts";
 
-export const TRIGGER_MODES = ["on_goal", "agent_sensible", "after_tool", "manual"] as const;
-export const THINKING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
-
-/** The `[committer]` table of `.pi-committer.toml` or `.json`. It is found, not named, so no key runs or sends anything. */
-export interface CommitterSettings {
-  enabled: boolean;
-  trigger_mode: (typeof TRIGGER_MODES)[number];
-  detailed_body: boolean;
-  min_changes: number;
-  staged_commits: boolean;
-  exclude_patterns: string[];
-  match_repo_style: boolean;
-  defer_to_goal_audit: boolean;
-  subagent_grouping_min_files: number;
-  subagent_message_min_files: number;
-  deterministic_fallback: boolean;
-  subagent_model: string;
-  subagent_thinking_level: (typeof THINKING_LEVELS)[number];
-  async_threshold: number;
-  notify_async_completion: boolean;
-  custom_types: string[];
-  allowed_scopes: string[];
-}
-
-export const COMMITTER_DEFAULTS: CommitterSettings = {
-  enabled: false,
-  trigger_mode: "on_goal",
-  detailed_body: true,
-  min_changes: 1,
-  staged_commits: true,
-  exclude_patterns: [],
-  match_repo_style: false,
-  defer_to_goal_audit: false,
-  subagent_grouping_min_files: 0,
-  subagent_message_min_files: 0,
-  deterministic_fallback: false,
-  subagent_model: "",
-  subagent_thinking_level: "off",
-  async_threshold: 10,
-  notify_async_completion: true,
-  custom_types: [],
-  allowed_scopes: [],
-};
+export type { CommitterSettings };
 
 /** Whether a trigger may commit these changed paths. A commit that someone asked for never depends on this. */
 export function reachesMinChanges(paths: string[], { min_changes }: Pick<CommitterSettings, "min_changes">): boolean {
@@ -62,5 +21,5 @@ export function findCommitterFile(start: string): string | undefined {
 export async function loadCommitterSettings(start: string): Promise<CommitterSettings> {
   const path = findCommitterFile(start);
   if (!path) return COMMITTER_DEFAULTS;
-  return (await import("./committer-parse.ts")).parseCommitterFile(path);
+  return { ...(await import("./committer-parse.ts")).parseCommitterFile(path), path };
 }

@@ -3,7 +3,7 @@ import { configError, messageOf } from "../domain/failure.ts";
 import { LIMITS } from "../domain/limits.ts";
 import { firstLine, isRecord } from "../domain/text.ts";
 import { readUserText } from "../system/files.ts";
-import { COMMITTER_DEFAULTS, type CommitterSettings, THINKING_LEVELS, TRIGGER_MODES } from "./committer-file.ts";
+import { COMMITTER_DEFAULTS, type CommitterSettings, THINKING_LEVELS, TRIGGER_MODES } from "./committer-keys.ts";
 import { readJsonObject } from "./file.ts";
 import { checkSetting } from "./schema.ts";
 import type { Setting } from "./settings.ts";

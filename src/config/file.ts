@@ -13,18 +13,25 @@ import { unknownSetting } from "./unknown-key.ts";
 const NEVER_IN_AN_OVERLAY = ["configFilePath", "autoCreateAfterPush"];
 
 export function readJsonObject(path: string, what: string): Record<string, unknown> {
-  const text = readUserText(path, what, LIMITS.settingsFileBytes);
+  return parseJsonObject(readUserText(path, what, LIMITS.settingsFileBytes), `${what} ${path}`);
+}
+
+export function parseJsonObject(text: string, name: string): Record<string, unknown> {
   try {
     const value = parseJson(text, (json) => parseJSONC(json, { allowTrailingComma: true }));
     if (!isRecord(value)) throw new Error("it does not hold a JSON object");
     return value;
   } catch (error) {
-    throw configError(`Cannot read ${what} ${path}: ${messageOf(error)}.`, "Correct the file and run again.");
+    throw configError(`Cannot read ${name}: ${messageOf(error)}.`, "Correct the file and run again.");
   }
 }
 
 export function configFileLayer(path: string): Layer {
-  const file = readJsonObject(path, "the config file");
+  const { connection: _modelConnection, ...settings } = rootOf(readJsonObject(path, "the config file"), path);
+  return { source: `file ${path}`, values: flattenSettings(settings, "", path) };
+}
+
+export function rootOf(file: Record<string, unknown>, path: string): Record<string, unknown> {
   if ("smartCommitCli" in file) {
     throw configError(`${path} has the root key smartCommitCli, which is not accepted.`, `Rename it to ${ROOT_KEY}.`);
   }
@@ -32,8 +39,7 @@ export function configFileLayer(path: string): Layer {
   if (!isRecord(root)) {
     throw configError(`${path} has no ${ROOT_KEY} object.`, `Put the settings under the root key "${ROOT_KEY}".`);
   }
-  const { connection: _modelConnection, ...settings } = root;
-  return { source: `file ${path}`, values: flattenSettings(settings, "", path) };
+  return root;
 }
 
 /** Reads the first file of the comma-separated `paths` that exists. It may set keys of `block` only. */
@@ -57,7 +63,7 @@ export function overlayLayer(block: string, paths: string, root: string): Layer 
   return { source: `overlay ${path}`, values };
 }
 
-function flattenSettings(block: Record<string, unknown>, prefix: string, path: string): Record<string, unknown> {
+export function flattenSettings(block: Record<string, unknown>, prefix: string, path: string): Record<string, unknown> {
   const known = [...SETTING_BY_KEY.keys()];
   const values: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(block)) {

@@ -1,6 +1,7 @@
 import { configError } from "../domain/failure.ts";
 import type { Environment } from "../system/environment.ts";
 import { environmentName, SETTING_BY_KEY, type Setting, TOKEN_KEY } from "./settings.ts";
+import { findUserFile } from "./user-file.ts";
 
 export interface Layer {
   source: string;
@@ -20,6 +21,8 @@ export interface ConfigInputs {
   env: Environment;
   configPath: string | undefined;
   repositoryRoot(): Promise<string>;
+  /** What the repository's `.scha.json` sets. */
+  team?: Layer;
 }
 
 const OVERLAY_BLOCKS = ["pullRequestCreation", "pullRequestReview"];
@@ -29,17 +32,19 @@ const LITERAL_KEY = "commitMessage.input";
 const LABELS_KEY = "pullRequestCreation.labels";
 
 export async function resolveSettings(inputs: ConfigInputs): Promise<Chosen> {
-  const { env, configPath } = inputs;
-  const file = configPath ? [(await import("./file.ts")).configFileLayer(configPath)] : [];
+  const { env, configPath, team } = inputs;
+  const read = async (path: string | undefined): Promise<Layer[]> =>
+    path ? [(await import("./file.ts")).configFileLayer(path)] : [];
+  const files = [...(await read(findUserFile(env))), ...(team ? [team] : []), ...(await read(configPath))];
   const above = [...environmentLayers(env), await assignmentLayer(inputs.assignments), ...inputs.flags];
-  const first = await mergeLayers([...file, ...above], env);
+  const first = await mergeLayers([...files, ...above], env);
 
   const overlays: Layer[] = [];
   for (const block of OVERLAY_BLOCKS) {
     const paths = first.values[`${block}.configFilePath`] as string | undefined;
     if (paths) overlays.push((await import("./file.ts")).overlayLayer(block, paths, await inputs.repositoryRoot()));
   }
-  return overlays.length > 0 ? mergeLayers([...file, ...overlays, ...above], env) : first;
+  return overlays.length > 0 ? mergeLayers([...files, ...overlays, ...above], env) : first;
 }
 
 /** Later layers win. References to the environment are resolved after the merge and before validation. */

@@ -74,6 +74,7 @@ export const SETTINGS = {
     pushTimeoutMs: integer(180_000, 1),
   },
   secrets: { allow: list() },
+  team: { skipIfBroken: flag(false) },
   pullRequest: {
     provider: choice(["auto", "github", "gitlab", "gitea"]),
     apiBaseUrl: text(),
@@ -163,6 +164,7 @@ function flatten(tree: SettingTree, prefix: string): [string, Setting][] {
 
 export const SETTING_BY_KEY: ReadonlyMap<string, Setting> = new Map(flatten(SETTINGS, ""));
 export const ROOT_KEY = "smartCommitHostAgent";
+export const TEAM_FILE = ".scha.json";
 export const TOKEN_KEY = "pullRequest.authToken";
 
 export function environmentName(key: string): string {

@@ -2,18 +2,30 @@ import { resolve } from "node:path";
 import { configError } from "../domain/failure.ts";
 import { LIMITS } from "../domain/limits.ts";
 import { readUserText } from "../system/files.ts";
+import type { Config } from "./settings.ts";
 
 const FRONT_MATTER = /^---\n[\s\S]*?\n---(?:\n|$)/;
 
-/** The instructions in the user's own skill file, if `path` names one. */
-export function readSkillFile(setting: string, path: string, root: string): string | undefined {
+interface Settings {
+  config: Config;
+  /** A file that `.scha.json` names comes from the same commit as that, never from the work tree. */
+  teamFiles: Record<string, string>;
+}
+
+/** The instructions in the skill file that the block's `skill.path` names, if it names one. */
+export function readSkillFile(
+  { config, teamFiles }: Settings,
+  block: "review" | "commitMessage",
+  root: string,
+): string | undefined {
+  const [key, { path }] = [`${block}.skill.path`, config[block].skill];
   if (path === "") return undefined;
   const file = resolve(root, path);
-  const text = readUserText(file, `the ${setting} file`, LIMITS.settingsFileBytes)
-    .trim()
-    .replace(FRONT_MATTER, "")
-    .trim();
-  if (text === "")
-    throw configError(`The ${setting} file ${file} is empty.`, `Write the instructions there, or clear ${setting}.`);
-  return text;
+  return instructionsIn(teamFiles[key] ?? readUserText(file, `the ${key} file`, LIMITS.settingsFileBytes), key, file);
+}
+
+export function instructionsIn(text: string, key: string, file: string): string {
+  const instructions = text.trim().replace(FRONT_MATTER, "").trim();
+  if (instructions !== "") return instructions;
+  throw configError(`The ${key} file ${file} is empty.`, `Write the instructions there, or clear ${key}.`);
 }

@@ -1,4 +1,4 @@
-import type { Config } from "../config/settings.ts";
+import { buildConfig, type Config } from "../config/settings.ts";
 import { configError } from "../domain/failure.ts";
 import { once } from "../domain/text.ts";
 import { locateGit } from "../git/locate.ts";
@@ -56,7 +56,12 @@ interface Parts {
 export function createContext({ host, git, log, setup, config, session, turns, known, warnings }: Parts): Context {
   const { flags, cwd, sources, token, tokenSource } = setup;
   const list = (name: string): string[] => [flags[name] ?? []].flat() as string[];
-  return {
+  const secretsOf = ({ secrets }: Config): Context["secrets"] => ({
+    allow: [...secrets.allow, ...list("allow-secret")],
+    known,
+  });
+  for (const warning of setup.warnings ?? []) warnings.add(warning);
+  const ctx: Context = {
     cwd,
     env: host.env,
     engine: host.engine,
@@ -65,9 +70,23 @@ export function createContext({ host, git, log, setup, config, session, turns, k
     isDryRun: "dry-run" in flags,
     config,
     sources,
+    teamFiles: setup.teamFiles ?? {},
+    within({ root }) {
+      const team = setup.teams?.[root];
+      if (!team) return ctx;
+      if ("hint" in team) throw configError(team.message, team.hint);
+      const own = buildConfig({ ...setup.config, ...team.config });
+      return {
+        ...ctx,
+        config: own,
+        sources: { ...sources, ...team.sources },
+        teamFiles: team.teamFiles ?? {},
+        secrets: secretsOf(own),
+      };
+    },
     session,
     turns,
-    secrets: { allow: [...config.secrets.allow, ...list("allow-secret")], known },
+    secrets: secretsOf(config),
     token() {
       if (token || !tokenSource) return token;
       throw configError(
@@ -82,4 +101,5 @@ export function createContext({ host, git, log, setup, config, session, turns, k
     debug: log.debug,
     spell: (...words) => shellWords([...host.launcher(), ...words]),
   };
+  return ctx;
 }

@@ -68,14 +68,7 @@ export async function execute(
       if (invocation.flags.answer)
         throw configError("--answer needs a session.", "Use it with resume, or beside --session.");
       const table = flagsOf(findCommand(name));
-      // Overlay paths start at the repository root, or here when there is no repository.
-      const start = [invocation.flags.repo ?? host.cwd].flat()[0] as string;
-      setup = await setUpNew(invocation, table, host.cwd, host.env, () =>
-        git.repository(start).then(
-          ({ root }) => root,
-          () => start,
-        ),
-      );
+      setup = await setUpNew(invocation, table, host, git);
       session = Session.start(
         () => (invocation.flags["session-base"] as string | undefined) ?? defaultBase(host),
         toManifest(setup, table),

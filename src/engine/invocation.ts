@@ -7,11 +7,21 @@ export interface Invocation {
   flags: GivenFlags;
 }
 
-/** What `session.json` holds: all that a resume needs, but never the token. */
-export interface Manifest extends Invocation {
-  cwd: string;
+/** Settings as a session stores them, by dotted key. */
+export interface StoredSettings {
   config: Record<string, unknown>;
   sources: Record<string, string>;
+  /** The text of each file that `.scha.json` names, by the key that names it. */
+  teamFiles?: Record<string, string>;
+}
+
+/** What `session.json` holds: all that a resume needs, but never the token. */
+export interface Manifest extends Invocation, StoredSettings {
+  cwd: string;
+  /** With several `--repo`: by root, what each one's `.scha.json` changes, or why it cannot be used. */
+  teams?: Record<string, StoredSettings | { message: string; hint: string }>;
+  /** Found while reading the settings. Every result of the session repeats them. */
+  warnings?: string[];
   /** Where the token came from, if there was one. */
   tokenSource: string | null;
 }

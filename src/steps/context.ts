@@ -23,6 +23,10 @@ export interface Context {
   config: Config;
   /** Where each setting that someone set came from, by dotted key. */
   sources: Record<string, string>;
+  /** The text of each file that `.scha.json` names, by the key that names it. */
+  teamFiles: Record<string, string>;
+  /** With several `--repo`: this context with that repository's own `.scha.json`. It fails if that file is broken. */
+  within(repo: Repository): Context;
   session: Session;
   turns: Turns;
   secrets: SecretPolicy;

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { briefOf, repo } from "../support/sandbox.ts";
 
+const SIGN_OFF = "Signed-off-by: Test <test@example.com>";
+
 function generate(r, settings, flags = []) {
   r.stage({ "a.txt": "a\n" });
   const assignments = Object.entries(settings).flatMap(([key, value]) => ["--set", `commitMessage.${key}=${value}`]);
@@ -8,7 +10,15 @@ function generate(r, settings, flags = []) {
 }
 
 test.each([
-  ["work", {}, "feat: add a\n\nA body.", "feat: add a"],
+  ["work", {}, "feat: add a\n\nA body.\n\nBREAKING CHANGE: b", "feat: add a\n\nA body.\n\nBREAKING CHANGE: b"],
+  ["work", { structure: "subjectOnly" }, "feat: add a\n\nA body.", "feat: add a"],
+  ["work", { scope: "required" }, "✨ add a", "✨ add a"],
+  ["work", { scope: "required" }, "Add a", "Add a"],
+  ["work", {}, "fix: refuse the `<commit message>` mark", "fix: refuse the `<commit message>` mark"],
+  ["work", { signOff: true }, "feat: add a", `feat: add a\n\n${SIGN_OFF}`],
+  ["work", { signOff: true }, `feat: add a\n\n${SIGN_OFF}`, `feat: add a\n\n${SIGN_OFF}`],
+  ["work", { signOff: true }, "feat: add a\n\nCloses #1", `feat: add a\n\nCloses #1\n${SIGN_OFF}`],
+  ["AB-1", { structure: "subjectBodyFooter" }, `fix: a\n\n${SIGN_OFF}`, `fix: a\n\nRefs: AB-1\n${SIGN_OFF}`],
   ["work", { structure: "subjectBody" }, "feat: add a\nA body.", "feat: add a\n\nA body."],
   ["work", { scope: "forbidden" }, "feat(api)!: add a(b): c", "feat!: add a(b): c"],
   ["work", { "validation.protocol": "gitmoji" }, "♻️ tidy a", "♻️ tidy a"],
@@ -64,4 +74,86 @@ test("the request follows the style, the repository's language and its packages"
   expect(briefOf(await generate(r, { matchRepoStyle: true }))).toContain("chore: add the first files");
   for (const subject of ["修复登录", "feat: 添加导出"]) r.git("commit", "-q", "--allow-empty", "--only", "-m", subject);
   expect(briefOf(await generate(r, {}))).toMatch(/language of the recent subjects.*添加导出/s);
+});
+
+test.each([
+  "<commit message>",
+  "feat: <commit message>",
+  "feat: add a\n\n<commit message>",
+  "<commit message>\n\nAdds a.",
+  "type(scope): summary",
+  "feat: add a\n\n...",
+])("the placeholder in %j gets a correction turn", async (answer) => {
+  const r = repo();
+  expect(briefOf(await r.answer(await generate(r, {}), { "commit-message": answer }))).toContain("placeholder");
+});
+
+test("a forbidden scope is shown nowhere, and a draft's scope is otherwise kept", async () => {
+  const r = repo();
+  const draft = ["--commit-message", "fix(api): rough words"];
+  expect(briefOf(await generate(r, { hybridGenerate: true }, draft))).toContain('Keep its scope, "api".');
+  expect(briefOf(await generate(r, { hybridGenerate: true, scope: "forbidden" }, draft))).not.toMatch(
+    /\(scope\)|api\)|"api"/,
+  );
+});
+
+test("a cut is named in the last result, and what a hook asks for is kept", async () => {
+  const r = repo();
+  const flags = ["--set", "commitMessage.structure=subjectOnly"];
+  const answer = { "commit-message": `feat: add a\n\n${SIGN_OFF}` };
+  r.stage({ "a.txt": "a\n" });
+  const half = await r.answer(await r.bridge(flags), { ...answer, "code-review": null });
+  expect((await r.answer(half)).json.warnings.join()).toMatch(/was cut.*Signed-off-by/);
+
+  r.hook("commit-msg", 'grep -q ^Signed-off-by "$1" || { echo "Sign it off."; exit 1; }');
+  r.stage({ "b.txt": "b\n" });
+  const again = await r.answer(await r.bridge(flags), answer);
+  expect(briefOf(again)).not.toContain("no body");
+  expect((await r.answer(again, answer)).code).toBe(0);
+  expect(r.git("log", "-1", "--format=%B")).toBe(answer["commit-message"]);
+});
+
+function withHistory(subjects, files = {}) {
+  const r = repo({ files: null });
+  r.commit({ "README.md": "# Demo\n", ...files }, "Initial commit");
+  for (const subject of subjects) r.git("commit", "-q", "--allow-empty", "-m", subject);
+  r.stage({ "a.txt": "a\n" });
+  return r;
+}
+
+const PLAIN = ["Add the parser", "net: drop a lock", "fix: a stray one"];
+
+test("commit follows a repository whose subjects are not conventional", async () => {
+  const r = withHistory(PLAIN);
+  const pause = await r.run(["commit"]);
+  expect(briefOf(pause)).toContain("net: drop a lock");
+  expect(briefOf(pause)).not.toContain("type(scope)");
+  await r.answer(pause, { "commit-message": "Add the letter a" });
+  expect(r.subjects()[0]).toBe("Add the letter a");
+});
+
+test.each([
+  ["no history", [], {}, []],
+  ["a conventional history", ["feat: a", 'Revert "feat: a"', "Tidy"], {}, []],
+  ["a committer file", PLAIN, { ".pi-committer.toml": "[committer]\n" }, []],
+  ["a style", PLAIN, {}, ["--set", "commitMessage.skill.id=conventional"]],
+])("commit insists on a conventional subject with %s", async (_, subjects, files, flags) => {
+  const r = withHistory(subjects, files);
+  const again = await r.answer(await r.run(["commit", ...flags]), { "commit-message": "Add the letter a" });
+  expect(briefOf(again)).toContain("must read `type: summary`");
+});
+
+test("commit accepts a type that a conventional history uses", async () => {
+  const r = withHistory(["feat: a", "fix: b", "deps: bump c"]);
+  expect((await r.answer(await r.run(["commit"]), { "commit-message": "deps: bump a" })).code).toBe(0);
+});
+
+test("commit takes the user's exact words, whatever the style", async () => {
+  const r = withHistory(["feat: a"], {
+    ".pi-committer.toml": '[committer]\nallowed_scopes = ["api"]\n',
+    ".commitlintrc": "extends: ['@commitlint/config-conventional']\n",
+  });
+  const words = "WIP(me): <commit message>.\n# not a comment";
+  expect((await r.run(["commit", "--set", `commitMessage.input=${words}`])).code).toBe(0);
+  expect(r.git("log", "-1", "--format=%B")).toBe(words);
 });

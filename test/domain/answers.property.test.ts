@@ -86,6 +86,8 @@ test("a generated message is refused, or obeys the rules and is left alone a sec
     scope: fc.constantFrom("auto", "required", "forbidden"),
     protocol: fc.constantFrom("none", "conventional", "semantic", "gitmoji"),
     ticket: fc.constantFrom(undefined, "AB-1"),
+    enforcesStructure: fc.boolean(),
+    signOff: fc.constantFrom(undefined, "Signed-off-by: A <a@example.com>"),
   });
   const text = fc.tuple(
     fc.constantFrom("", "feat: ", "fix(a)!: ", "✨ ", "✨ (a): ", "x(y): "),
@@ -95,7 +97,7 @@ test("a generated message is refused, or obeys the rules and is left alone a sec
   );
   return fc.assert(
     fc.asyncProperty(rules, text, async (chosen, parts) => {
-      const all = { ...chosen, pattern: "", customTypes: [], allowedScopes: [] };
+      const all = { ...chosen, customTypes: [], allowedScopes: [] };
       const message = await outcomeOf(() => shapeGenerated(parts.join(""), all), WrongAnswer);
       if (!message) return;
       expect([messageProblem(message, all), shapeGenerated(message, all)]).toEqual([undefined, message]);

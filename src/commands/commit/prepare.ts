@@ -1,6 +1,5 @@
 import { type CommitterSettings, loadCommitterSettings } from "../../config/committer-file.ts";
 import { Failure } from "../../domain/failure.ts";
-import { messageProblem } from "../../domain/message/rules.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type CommitPlan, offerCommitPlan, singleCommit } from "../../steps/commit/plan.ts";
 import type { Context } from "../../steps/context.ts";
@@ -59,15 +58,7 @@ async function decidePlan(
   committer: CommitterSettings,
 ): Promise<CommitPlan | undefined> {
   const { verbatim } = flags;
-  if (verbatim !== undefined) {
-    const problem = messageProblem(verbatim, { ...writer.rules, protocol: "conventional" });
-    if (!problem) return singleCommit(verbatim.replace(/\n+$/, ""), "provided");
-    throw new Failure(
-      "COMMIT_MESSAGE_INVALID",
-      problem,
-      "The changes are still staged. Run this again with a corrected --verbatim.",
-    );
-  }
+  if (verbatim !== undefined) return singleCommit(writer.checkVerbatim(verbatim), "provided");
   if (snapshot.fileCount < committer.subagent_message_min_files && !snapshot.operation && flags.message === undefined) {
     const message = await ctx.session.read(describedSlot(snapshot), async () => (await writer.fallback()) ?? null);
     if (message) return singleCommit(message, "generated");

@@ -86,7 +86,7 @@ async function commitAll(
       const repo = await ctx.repository(path);
       if (repos.some(({ root }) => root === repo.root) || session.recall(cleanSlot(repo))) return;
       repos.push(repo);
-      await isolate(repo.root, async () => void prepared.push(await prepareOnce(ctx, flags, repo, path)));
+      await isolate(repo.root, async () => void prepared.push(await prepareOnce(ctx.within(repo), flags, repo, path)));
     });
   }
   report({ summarizedFiles: prepared.flatMap(({ snapshot }) => snapshot.summarizedFiles) });
@@ -95,7 +95,9 @@ async function commitAll(
   const planned = isDryRun ? prepared.flatMap(describePlan) : [];
   report({ plan: planned });
   for (const { snapshot, writer, plan } of isDryRun ? [] : prepared) {
-    await isolate(snapshot.repo.root, async () => makeCommits(ctx, snapshot, plan as CommitPlan, writer));
+    await isolate(snapshot.repo.root, async () =>
+      makeCommits(ctx.within(snapshot.repo), snapshot, plan as CommitPlan, writer),
+    );
   }
 
   const [first] = failures.values();

@@ -11,16 +11,9 @@ export const command: Command<Definition, ConfigFields> = {
   async run(ctx, _flags, report) {
     const { config, sources } = ctx;
     for (const block of ["review", "commitMessage"] as const) {
-      const { path } = config[block].skill;
-      if (path)
-        readSkillFile(
-          `${block}.skill.path`,
-          path,
-          await ctx.repository().then(
-            ({ root }) => root,
-            () => ctx.cwd,
-          ),
-        );
+      if (!config[block].skill.path) continue;
+      const repo = await ctx.repository().catch(() => undefined);
+      readSkillFile(ctx, block, repo?.root ?? ctx.cwd);
     }
     report({
       config: { ...config, pullRequest: { ...config.pullRequest, authToken: ctx.token() && "[REDACTED]" } },

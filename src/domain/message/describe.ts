@@ -1,7 +1,8 @@
 import { type FileDiff, linesOf } from "../diff/parse.ts";
 import { fileName, foldersAbove, showPath } from "../diff/paths.ts";
 import { plural, shorten } from "../text.ts";
-import { type MessageRules, scopeOf } from "./rules.ts";
+import type { MessageRules } from "./rules.ts";
+import { scopeOf } from "./subject.ts";
 
 const LISTED_FILES = 20;
 const SUBJECT_CHARS = 72;
@@ -15,16 +16,20 @@ const TYPE_BY_PATH: [string, RegExp][] = [
  * A message made from the changed lines alone, or undefined if they hold nothing to quote.
  * `usedSubjects` limits the type and scope to those that the repository uses; pass none to allow any.
  */
-export function describeChange(files: FileDiff[], rules: MessageRules, usedSubjects: string[]): string | undefined {
+export function describeChange(
+  files: FileDiff[],
+  rules: MessageRules,
+  usedSubjects: string[],
+  isTyped: boolean,
+): string | undefined {
   const changes = files.map((file) => ({ file, phrase: phraseFor(file) }));
   const telling = changes.filter(({ phrase }) => phrase).sort((a, b) => size(b.file) - size(a.file))[0];
   if (!telling) return undefined;
 
   const scope = scopeFor(files, rules, usedSubjects);
-  const subject = shorten(
-    `${typeFor(files, usedSubjects)}${scope ? `(${scope})` : ""}: ${telling.phrase}`,
-    SUBJECT_CHARS,
-  );
+  const phrase = telling.phrase as string;
+  const typed = `${typeFor(files, usedSubjects)}${scope ? `(${scope})` : ""}: ${phrase}`;
+  const subject = shorten(isTyped ? typed : phrase.charAt(0).toUpperCase() + phrase.slice(1), SUBJECT_CHARS);
   const total = (side: "added" | "removed"): number => files.reduce((sum, file) => sum + file[side], 0);
   const listed = changes.slice(0, LISTED_FILES).map(({ file, phrase }) => {
     return `- ${showPath(file.path)} (+${file.added}/-${file.removed})${phrase ? `: ${shorten(phrase, SUBJECT_CHARS)}` : ""}`;

@@ -1,4 +1,4 @@
-import { findCommitterFile, loadCommitterSettings } from "../../config/committer-file.ts";
+import { loadCommitterSettings } from "../../config/committer-file.ts";
 import { joinLines } from "../../domain/text.ts";
 import type { Pi, PiContext } from "./api.ts";
 import type { Committer } from "./committer.ts";
@@ -34,8 +34,7 @@ export function registerCommands(pi: Pi, committer: Committer): void {
 }
 
 async function showSettings(ctx: PiContext, { chosenModel }: Committer): Promise<void> {
-  const file = findCommitterFile(ctx.cwd);
-  const settings = await loadCommitterSettings(ctx.cwd);
+  const { path: file, ...settings } = await loadCommitterSettings(ctx.cwd);
   const text = joinLines(
     file ? `Loaded ${file}` : "There is no .pi-committer.toml or .json here or above. The defaults are:",
     ...Object.entries(settings).map(([key, value]) => `  ${key} = ${JSON.stringify(value)}`),

@@ -1,14 +1,17 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { CommitterSettings } from "../../config/committer-file.ts";
 import { readSkillFile } from "../../config/skill-file.ts";
-import { fileInEachFolder } from "../../domain/diff/entries.ts";
-import { fileName, foldersAbove, unquotePath } from "../../domain/diff/paths.ts";
 import { digest, showFiles } from "../../domain/diff/render.ts";
 import { Failure } from "../../domain/failure.ts";
 import { type Draft, type Guidance, messageGuidance, messagePrompt } from "../../domain/message/prompt.ts";
-import { type MessageRules, messageProblem, shapeGenerated, shapeProvided } from "../../domain/message/rules.ts";
-import { findTicket } from "../../domain/message/ticket.ts";
+import {
+  bodyOf,
+  type MessageRules,
+  messageProblem,
+  shapeGenerated,
+  shapeProvided,
+  signed,
+} from "../../domain/message/rules.ts";
+import { habitOf } from "../../domain/message/subject.ts";
 import { type Material, WrongAnswer } from "../../domain/prompt.ts";
 import { assertCleanText, maskSecrets } from "../../domain/secrets/gate.ts";
 import { firstLine, once, shorten } from "../../domain/text.ts";
@@ -17,28 +20,36 @@ import { readCommits } from "../../git/log.ts";
 import type { Git } from "../../git/run.ts";
 import type { Turn } from "../../session/turns.ts";
 import type { Context } from "../context.ts";
-import { messageSkillSlot } from "../journal/message.ts";
+import { cutNoteSlot, habitSlot, messageSkillSlot } from "../journal/message.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import type { MessageSettings } from "./settings.ts";
-import { messageSettings } from "./settings.ts";
+import { touchedPackages } from "./packages.ts";
+import { lacksSignOff, loadStatedRules, ownSignOff, rulesForProvided } from "./rules.ts";
+import { isSet, type MessageSettings, messageSettings } from "./settings.ts";
 
-/** How the messages of one snapshot are asked for and checked. */
+/** How the messages of one change are asked for and checked. */
 export interface MessageWriter {
   settings: MessageSettings;
+  /** The rules for a message that the user gave. */
   rules: MessageRules;
-  guidance(): Promise<Guidance>;
+  /** `isForHook`: a commit-msg hook has refused a message, so its wishes come before `structure`. */
+  guidance(isForHook?: boolean): Promise<Guidance>;
   /** The diff within the message budget. */
   material(labels?: Map<string, string[]>): Promise<Material>;
   /** Cleans and checks a message from the agent. */
-  accept(content: unknown): Promise<string>;
+  accept(content: unknown, isForHook?: boolean): Promise<string>;
+  /** The text of `--verbatim`, ready to commit. It must be conventional, or obey the repository's commitlint rules. */
+  checkVerbatim(text: string): string;
   /** The opt-in message made from the diff alone. */
   fallback(): Promise<string | undefined>;
 }
 
+/** What a writer needs to know of a change. */
+export type DescribedChange = Pick<Snapshot, "repo" | "key" | "head" | "branch" | "raw" | "files">;
+
 interface WriterOptions {
   /** What the user wants the messages to cover. */
   request?: string;
-  /** Given by `commit`, whose defaults come from the committer file. */
+  /** Given by `commit`, which also enforces the style that the other commands only ask for. */
   committer?: CommitterSettings;
 }
 
@@ -47,59 +58,84 @@ const STYLE_SAMPLES = 15;
 
 export async function loadMessageWriter(
   ctx: Context,
-  snapshot: Snapshot,
+  change: DescribedChange,
   { request, committer }: WriterOptions = {},
 ): Promise<MessageWriter> {
-  const { repo } = snapshot;
+  const { repo } = change;
   const settings = messageSettings(ctx, committer);
-  const followsSubjects = settings.language === "auto" || settings.matchRepoStyle;
-  const subjects = once(async () => (followsSubjects ? recentSubjects(repo, snapshot.head) : []));
-  const { skill, validation, language, matchRepoStyle } = settings;
-  const rules: MessageRules = {
-    ...validation,
-    structure: settings.structure,
-    insistsOnBody: "commitMessage.structure" in ctx.sources,
-    scope: settings.scope,
-    ticket: validation.extractTicketIdFromBranch ? findTicket(snapshot.branch ?? "") : undefined,
-    requiresTicket: validation.requireTicketIdInMessage,
-  };
+  const { skill, language, matchRepoStyle } = settings;
+  const stated = await loadStatedRules(ctx, repo, change.branch, settings);
   const { customSkill } = await ctx.session.read(messageSkillSlot(repo), () => ({
-    customSkill: readSkillFile("commitMessage.skill.path", skill.path, repo.root),
+    customSkill: readSkillFile(ctx, "commitMessage", repo.root),
   }));
+  const subjects = once(() => recentSubjects(repo, change.head));
+  const habit = once(async () =>
+    settings.isStyleChosen || stated.lint?.rules.some(({ name }) => name.startsWith("type-"))
+      ? habitOf([])
+      : ctx.session.read(habitSlot(repo), async () => habitOf(await subjects())),
+  );
+  const enforcesStyle = committer && !stated.lint && !skill.path && !isSet(ctx, "validation.protocol");
+  const generatedRules = async (isForHook = false): Promise<MessageRules> => {
+    const rules = { ...stated, enforcesStructure: stated.enforcesStructure && !isForHook };
+    const found = enforcesStyle ? await habit() : undefined;
+    if (!found?.isConventional) return rules;
+    return { ...rules, protocol: skill.id, customTypes: [...rules.customTypes, ...found.ownTypes] };
+  };
+  const noteCut = (note: string | null | undefined): void => void (note && ctx.warn(note));
+  noteCut(ctx.session.recall(cutNoteSlot(change)));
 
   return {
     settings,
-    rules,
-    guidance: once(async () => {
-      const [recentSubjects, packageNames] = await Promise.all([subjects(), touchedPackages(snapshot)]);
+    rules: rulesForProvided(ctx, stated, committer !== undefined),
+    async guidance(isForHook) {
+      const [rules, { isConventional }, packageNames] = await Promise.all([
+        generatedRules(isForHook),
+        habit(),
+        touchedPackages(change),
+      ]);
       const guide = {
-        style: skill.id,
+        style: isConventional ? skill.id : ("repository" as const),
         customSkill,
         tuning: skill.promptTuning,
         language,
-        request,
-        recentSubjects,
+        matchesRepoStyle: matchRepoStyle,
+        recentSubjects: language === "auto" || matchRepoStyle || !isConventional ? await subjects() : [],
         packageNames,
+        signOffToWrite: lacksSignOff(rules) ? await ownSignOff(ctx, repo) : undefined,
+        request,
       };
-      return messageGuidance(rules, { ...guide, matchesRepoStyle: matchRepoStyle }, repo.root);
-    }),
-    async material(labels) {
-      const text = digest(showFiles(await snapshot.files(), { labels }), settings.maxDiffChars);
-      return { title: "staged diff", subject: snapshot.key, digest: true, text };
+      return messageGuidance(rules, guide, repo.root);
     },
-    async accept(content) {
+    async material(labels) {
+      const text = digest(showFiles(await change.files(), { labels }), settings.maxDiffChars);
+      return { title: "staged diff", subject: change.key, digest: true, text };
+    },
+    async accept(content, isForHook) {
       const text = unwrapText(content);
       await assertCleanText(text, MESSAGE_LABEL, ctx.secrets);
-      return shapeGenerated(text, rules);
+      const message = shapeGenerated(text, await generatedRules(isForHook));
+      const note = describeCut(text, message);
+      if (note || isForHook) noteCut(ctx.session.record(cutNoteSlot(change), note));
+      return message;
+    },
+    checkVerbatim(text) {
+      const message = signed(text.replace(/\n+$/, ""), stated);
+      const problem = messageProblem(message, { ...stated, protocol: "conventional" });
+      if (!problem) return message;
+      throw new Failure(
+        "COMMIT_MESSAGE_INVALID",
+        problem,
+        "Correct --verbatim, or use --commit-message, which takes any words.",
+      );
     },
     async fallback() {
       if (!settings.deterministicFallback) return undefined;
       const { describeChange } = await import("../../domain/message/describe.ts");
-      const text = describeChange(await snapshot.files(), rules, matchRepoStyle ? await subjects() : []);
+      const rules = await generatedRules();
+      const { isConventional } = await habit();
+      const text = describeChange(await change.files(), rules, matchRepoStyle ? await subjects() : [], isConventional);
       try {
-        return (
-          text && shapeGenerated(text, { ...rules, structure: rules.insistsOnBody ? rules.structure : "subjectBody" })
-        );
+        return text && shapeGenerated(text, rules);
       } catch (error) {
         if (error instanceof WrongAnswer) return undefined;
         throw error;
@@ -108,13 +144,24 @@ export async function loadMessageWriter(
   };
 }
 
-export function messageTurn(key: string, writer: MessageWriter, draft?: Draft): Turn<string> {
+function describeCut(answer: string, message: string): string | null {
+  const lost = bodyOf(answer)
+    .split("\n")
+    .filter((line) => !message.includes(line.trim()));
+  if (lost.length === 0) return null;
+  return `The settings ask for a subject only (structure or detailed_body), so the body was cut: ${JSON.stringify(shorten(lost.join("\n"), 300))}`;
+}
+
+export function messageTurn(key: string, writer: MessageWriter, draft?: Draft, isForHook = false): Turn<string> {
   return {
     key,
     purpose: "commit-message",
     failureCode: "COMMIT_MESSAGE_INVALID",
-    prompt: async () => messagePrompt(...(await Promise.all([writer.guidance(), writer.material()])), draft),
-    parse: writer.accept,
+    async prompt() {
+      const [guidance, diff] = await Promise.all([writer.guidance(isForHook), writer.material()]);
+      return messagePrompt(guidance, diff, writer.rules, draft);
+    },
+    parse: (content) => writer.accept(content, isForHook),
   };
 }
 
@@ -128,7 +175,7 @@ export async function rewordAfterRefusals(
 ): Promise<string> {
   let text = message;
   for (const [index, output] of refusals.entries()) {
-    const turn = messageTurn(`${key}-${index}`, writer, { author: "agent", text });
+    const turn = messageTurn(`${key}-${index}`, writer, { author: "agent", text }, true);
     const reason = `The commit-msg hook refused the message ${JSON.stringify(text)}, saying: ${JSON.stringify(output)}`;
     text = await ctx.turns.ask({ ...turn, retry: { attempt: index + 2, reason } });
   }
@@ -151,23 +198,4 @@ export async function recentSubjects(git: Git, head: string | null): Promise<str
     .split("\n")
     .filter(Boolean)
     .map((subject) => shorten(subject, 100));
-}
-
-/** The workspace packages that hold a changed file. */
-async function touchedPackages({ repo, raw }: Snapshot): Promise<string[]> {
-  const chains = fileInEachFolder(raw).map((gitPath) => foldersAbove(unquotePath(gitPath)));
-  const packages = new Set(
-    [...new Set(chains.flat())].filter((folder) => existsSync(`${repo.root}/${folder}/package.json`)),
-  );
-  const folders = new Set(chains.flatMap((chain) => chain.find((folder) => packages.has(folder)) ?? []));
-  if (folders.size === 0) return [];
-
-  const { readPackageJSON } = await import("pkg-types");
-  const names = new Set<string>();
-  for (const folder of folders) {
-    // A manifest that does not parse yet still marks a package, which its folder then names.
-    const { name } = await readPackageJSON(join(repo.root, folder, "package.json")).catch(() => ({ name: undefined }));
-    names.add(fileName(typeof name === "string" ? name : folder));
-  }
-  return [...names].filter((name) => /^[\p{L}\d._-]{1,50}$/u.test(name));
 }

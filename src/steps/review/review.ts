@@ -45,7 +45,7 @@ export function loadReviewRules(ctx: Context, root: string): Promise<ReviewRules
     threshold,
     language,
     skill: skill.id,
-    customSkill: readSkillFile("review.skill.path", skill.path, root),
+    customSkill: readSkillFile(ctx, "review", root),
     tuning: skill.promptTuning,
     rulesFile: ["AGENTS.md", "CLAUDE.md"].find((name) => existsSync(join(root, name))),
   }));
