@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { readTemplate } from "../../src/steps/pull-request/template.ts";
 import { clientOf, cloneOf } from "../support/forge/clone.ts";
 import { json } from "../support/forge/gateway.ts";
 import { availableForges, startGitHub } from "../support/forge/index.ts";
@@ -255,6 +256,7 @@ describe("opening a pull request on any forge", () => {
   it("asks again for a bad title, refuses a secret, and voids the answer if the branch moves", async () => {
     const cli = alice();
     await committedBranch();
+    await world.clone.commit("Add another", { "another.txt": "another\n" });
     const again = await cli.answer(await cli.run(CREATE), { "pr-content": { title: "Two\nlines", description: "" } });
     expect(briefOf(again)).toContain("title must be one line");
     const leaked = await cli.answer(again, { "pr-content": { title: "Title", description: world.alice.token } });
@@ -262,6 +264,34 @@ describe("opening a pull request on any forge", () => {
     await world.clone.commit("Add more", { "more.txt": "more\n" });
     expect((await cli.answer(again)).json.error.code).toBe("REPOSITORY_MOVED");
     expect(world.writes()).toEqual([]);
+  });
+
+  it("asks only for what it will use, refuses a placeholder, and says when a flag is dropped", async () => {
+    const [cli, branch] = [alice(), await committedBranch()];
+    const pause = await cli.run([...CREATE, "--dry-run"]);
+    expect(briefOf(pause)).toContain('{"0001": {"description": "..."}}');
+    expect(briefOf(pause)).not.toMatch(/title/i);
+    const again = await cli.answer(pause, { "pr-content": { description: "..." } });
+    expect(briefOf(again)).toContain("The description still holds the placeholder");
+
+    expect((await cli.run([...CREATE, "--description", "Mine"])).json.status).toBe("created");
+    const second = await cli.run([...CREATE, "--title", "Another", "--description", "Mine"]);
+    expect(second.json.warnings).toEqual([expect.stringMatching(/keeps its title\..*--title.*pull-request update/)]);
+    expect(await world.pullsFrom(branch)).toMatchObject([{ title: "Add a file", description: "Mine" }]);
+  });
+
+  it.each([
+    ["github", { "docs/pull_request_template.txt": "Wanted" }],
+    ["github", { PULL_REQUEST_TEMPLATE: "Wanted", "docs/pull_request_template.md": "Other" }],
+    ["github", { ".github/PULL_REQUEST_TEMPLATE/feature.md": "Wanted", ".github/PULL_REQUEST_TEMPLATE/.keep": "" }],
+    ["github", { "docs/PULL_REQUEST_TEMPLATE/a.md": "Other", "docs/PULL_REQUEST_TEMPLATE/default.md": "Wanted" }],
+    ["gitlab", { ".gitlab/merge_request_templates/DEFAULT.md": "Wanted", ".github/pull_request_template.md": "Other" }],
+    ["gitea", { ".gitea/pull_request_template.md": "---\r\nname: Other\r\n---\r\nWanted" }],
+    ["gitea", { ".forgejo/PULL_REQUEST_TEMPLATE.yml": "Wanted", ".github/pull_request_template.md": "Other" }],
+  ] as const)("finds the template that %s reads in %j", (provider, files) => {
+    const box = sandbox();
+    for (const [path, text] of Object.entries(files)) box.write(path, text);
+    expect(readTemplate(box.dir, provider)?.text).toBe("Wanted");
   });
 
   it("never reads a template through a symbolic link", async () => {

@@ -178,7 +178,7 @@ describe("my work on any forge", () => {
     const stopped = await cli.answer(pause);
     expect(stopped).toMatchObject({
       code: 4,
-      json: { cancelledRemaining: true, error: { hint: "Try again in 15 minutes." } },
+      json: { status: "ok", cancelledRemaining: true, warnings: [expect.stringContaining("Try again in 15 minutes.")] },
     });
     expect(statuses(stopped).slice(10)).toEqual(["skipped", "skipped"]);
 
@@ -196,7 +196,10 @@ describe("my work on any forge", () => {
   });
 
   it("finishes at once with nothing to review", async () => {
-    expect(await world.cli(world.alice).run(BATCH)).toMatchObject({ code: 0, json: { status: "ok", outcomes: [] } });
+    expect(await world.cli(world.alice).run(BATCH)).toMatchObject({
+      code: 0,
+      json: { status: "ok", outcomes: [], scope: "account", kinds: ["reviewer", "assigned"] },
+    });
   });
 
   it("finds my reviews on a GitLab that lacks the scope for them", async () => {
@@ -217,6 +220,27 @@ describe("my work on any forge", () => {
       Math.min(...requests.slice(1).map(({ startedAt }, index) => startedAt - requests[index].endedAt)),
     ).toBeGreaterThan(55);
     expect(requestsTo(/repository\/commits/)).toBe(1);
+  });
+
+  it("reads the current repository while the feed lags, and takes the merge switch bare or with a value", async () => {
+    const cli = world.cli(world.alice, world.clone.directory);
+    world.forge.gateway.inject({ match: /\/events/, reply: json(200, []), times: 9 });
+    const { json: result } = await cli.run([...COMMITS, "--my-commit-include-merge-commits"]);
+    expect(result).toMatchObject({ complete: true, config: { myCommit: { includeMergeCommits: true } } });
+    expect(result.records.map(({ message }) => message)).toContain("Add the first files");
+    const off = await cli.run([...COMMITS, "--my-commit-include-merge-commits=false"]);
+    expect(off.json.config.myCommit.includeMergeCommits).toBe(false);
+  });
+
+  it("calls the commit list incomplete when it skips a folder or a branch", async () => {
+    const cli = world.cli(world.alice, world.clone.directory);
+    const folders = ["--my-commit-scope", "workspace", "--repo", ".", "--repo", sandbox().dir];
+    expect((await cli.run([...COMMITS, ...folders])).json).toMatchObject({ complete: false });
+    await world.clone.git("push", "origin", ...files(31).map((_, index) => `start:refs/heads/other/${index}`));
+    world.forge.gateway.inject({ match: /\/events/, reply: json(200, []) });
+    const { json: result } = await cli.run(COMMITS);
+    expect(result).toMatchObject({ complete: false, warnings: [expect.stringContaining("44 branches")] });
+    expect(result.records.flatMap(({ branches }) => branches)).toContain(pulls[0].branch);
   });
 
   it("names its own flags when the range is wrong", async () => {

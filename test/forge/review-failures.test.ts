@@ -62,6 +62,12 @@ describe("reviewing on any forge", () => {
     await elsewhere.close();
   });
 
+  it("takes a --repo that is no repository, but not one that does not exist", async () => {
+    const [cli, pull] = [world.cli(world.bob), await world.openPull({ "a.txt": "a\n" })];
+    expect((await cli.answer(await cli.run(review(pull.url, "--repo", ".")))).json.status).toBe("passed");
+    expect((await cli.run(review(pull.url, "--repo", "nowhere"))).code).toBe(3);
+  });
+
   it("refuses a bad URL without quoting it", async () => {
     const cli = world.cli(world.bob);
     for (const url of ["hunter2", `${world.forge.url.replace("//", "//me:hunter2@")}/o/r/pull/1`]) {

@@ -10,7 +10,11 @@ export const listCommits = defineCommand({
     "my-commit-range": settingFlag("myCommit.range", "range"),
     ...DATES,
     "my-commit-author-aliases": settingFlag("myCommit.authorAliases", "names"),
-    "my-commit-include-merge-commits": settingFlag("myCommit.includeMergeCommits", "true|false"),
+    "my-commit-include-merge-commits": {
+      ...settingFlag("myCommit.includeMergeCommits", "true|false"),
+      type: "boolean",
+      takesValue: true,
+    },
     "my-commit-output-format": settingFlag("myCommit.outputFormat", "full|compact"),
     "my-commit-concurrency": settingFlag("myCommit.concurrency", "1-10"),
     "my-commit-request-delay-ms": settingFlag("myCommit.requestDelayMs", "0-5000"),

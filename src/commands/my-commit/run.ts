@@ -5,7 +5,7 @@ import { localDay, type Period, resolvePeriod } from "../../domain/report/period
 import { firstLine, joinLines, plural } from "../../domain/text.ts";
 import type { Command, FlagsOf } from "../../engine/command.ts";
 import type { Context } from "../../steps/context.ts";
-import { findListedForges, hostOf, mapOrWarn } from "../../steps/pull-request/listing-scope.ts";
+import { findListedForges, hasUnreachableFolder, hostOf, mapOrWarn } from "../../steps/pull-request/listing-scope.ts";
 import { type CommitRecord, scanCommits } from "../../steps/pull-request/my-commits.ts";
 import { oneLine } from "../pull-request/one-line.ts";
 import type { listCommits } from "./definition.ts";
@@ -48,6 +48,7 @@ export const command: Command<typeof listCommits, CommitListFields> = {
       provider: { kind: listed.site.provider, host: listed.site.host },
       ...(await scanCommits(ctx, listed, period)),
     }));
+    const hasEveryFolder = myCommit.scope === "account" || !(await hasUnreachableFolder(ctx));
     const records = scans.flatMap((scan) => scan.records);
     records.sort((a, b) => b.authoredAt.localeCompare(a.authoredAt) || a.projectPath.localeCompare(b.projectPath));
     report({
@@ -55,7 +56,7 @@ export const command: Command<typeof listCommits, CommitListFields> = {
       ...(scans[0] && { provider: scans[0].provider, account: { login: scans[0].login } }),
       repositoryCount: scans.reduce((sum, scan) => sum + scan.repositoryCount, 0),
       scannedRepositoryCount: scans.reduce((sum, scan) => sum + scan.scannedRepositoryCount, 0),
-      complete: scans.every((scan) => scan.complete),
+      complete: hasEveryFolder && scans.length === forges.length && scans.every((scan) => scan.complete),
     });
     return { status: "ok", summary: `${plural(records.length, "commit")}, ${dateRange.label}.` };
   },

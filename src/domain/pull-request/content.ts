@@ -1,49 +1,56 @@
 import type { Guidance } from "../message/prompt.ts";
 import type { Material, Prompt } from "../prompt.ts";
-import { fillTemplate, joinLines } from "../text.ts";
-import task from "./task.md";
+import { joinLines } from "../text.ts";
+import descriptionTask from "./description.md";
 
 export interface Content {
   title: string;
   description: string;
 }
 
+export type Part = keyof Content;
+
 /** The forges stop at 255, and a draft's prefix needs room. */
 export const TITLE_CHARS = 240;
 
 export interface ContentBrief {
-  /** Where the work goes, so that the agent need not look it up. */
-  route: string;
+  /** Says what the text is for. */
+  opening: string;
+  asked: Part[];
   language: Guidance;
   titlePrompt: string;
   descriptionPrompt: string;
-  /** What the user has already written. */
-  given: Partial<Content>;
-  template?: Material;
+  template?: { text: string; isForm: boolean };
   /** The branch's commits and diffs. */
   work: Material[];
 }
 
-export function contentPrompt({
-  route,
-  language,
-  titlePrompt,
-  descriptionPrompt,
-  given,
-  template,
-  work,
-}: ContentBrief): Prompt {
+export function contentPrompt(brief: ContentBrief): Prompt {
+  const { opening, asked, language, titlePrompt, descriptionPrompt, template, work } = brief;
+  const [asksTitle, asksDescription] = [asked.includes("title"), asked.includes("description")];
+  const fill = template?.isForm
+    ? "Write the description as the template's form, a heading a field"
+    : "Fill in the template as the description";
   return {
     task: joinLines(
-      `${fillTemplate(task, { route })} ${language.text}`,
-      template && "Fill in the template as the description, ticking only boxes that are true.",
-      given.title ? `The title is already chosen: ${given.title}` : titlePrompt && `For the title: ${titlePrompt}`,
-      given.description === undefined
-        ? descriptionPrompt && `For the description: ${descriptionPrompt}`
-        : "The description is already written: leave yours empty.",
+      [
+        opening,
+        asksTitle && "Title: one line, worded like a commit subject.",
+        asksDescription && descriptionTask.trim(),
+        language.text,
+      ]
+        .filter(Boolean)
+        .join(" "),
+      template && `${fill}, ticking only boxes that are true.`,
+      asksTitle && titlePrompt && `For the title: ${titlePrompt}`,
+      asksDescription && descriptionPrompt && `For the description: ${descriptionPrompt}`,
     ),
-    answerShape: '{"title": "...", "description": "..."}',
-    materials: [...language.materials, ...(template ? [template] : []), ...work],
+    answerShape: `{${asked.map((part) => `"${part}": "..."`).join(", ")}}`,
+    materials: [
+      ...language.materials,
+      ...(template ? [{ title: "template", subject: "template", text: template.text }] : []),
+      ...work,
+    ],
   };
 }
 

@@ -1,49 +1,74 @@
 import { digest, showFiles } from "../../domain/diff/render.ts";
-import { Failure } from "../../domain/failure.ts";
+import { configError, Failure } from "../../domain/failure.ts";
 import { languageGuidance } from "../../domain/message/prompt.ts";
 import type { Material, Prompt } from "../../domain/prompt.ts";
-import { type Content, contentPrompt, TITLE_CHARS } from "../../domain/pull-request/content.ts";
+import {
+  type Content,
+  contentPrompt,
+  type Part,
+  TITLE_CHARS,
+  titleProblem,
+} from "../../domain/pull-request/content.ts";
 import { assertCleanText, scanText } from "../../domain/secrets/gate.ts";
-import { firstLine, shorten } from "../../domain/text.ts";
+import { firstLine, shorten, squeeze } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { readCommits } from "../../git/log.ts";
 import type { Repository } from "../../git/repository.ts";
+import type { Turn } from "../../session/turns.ts";
 import type { Context } from "../context.ts";
 import { readDiff } from "../diff/read-diff.ts";
 import { recentSubjects } from "../message/writer.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { PushedBranch } from "./route.ts";
-import { readTemplate } from "./template.ts";
+import { readTemplate, type Template } from "./template.ts";
 
-/** The work that a pull request will hold: commits, and in `bridge` the snapshot that is about to join them. */
-export interface BranchWork {
+/** The branch as the run found it, and the change that is about to be committed on it, if there is one. */
+export interface Change {
+  head: string | null;
+  snapshot?: Snapshot;
+  /** The snapshot may become several commits. */
+  maySplit?: boolean;
+}
+
+/** The work that a pull request will hold. */
+export interface BranchWork extends Change {
   /** Empty when it is not known yet. */
   targetBranch: string;
   base: string | null;
-  head: string | null;
-  snapshot?: Snapshot;
 }
 
 const SHOWN_COMMITS = 50;
 const MESSAGE_CHARS = 1000;
 const TEMPLATE_CHARS = 8000;
 
-export function offerContent(
+/** Asks for the parts that are neither given nor taken from a sole commit. A part that was not asked for is empty. */
+export async function offerContent(
   ctx: Context,
   source: PushedBranch,
   work: BranchWork,
   given: Partial<Content> = {},
 ): Promise<Content | undefined> {
-  return ctx.turns.offer({
-    key: `${work.snapshot?.key ?? work.head}:pr-content`,
+  const needsTitle = given.title === undefined && !(await isTitledByCommit(ctx, source.repo, work));
+  const asked: Part[] = [
+    ...(needsTitle ? ["title" as const] : []),
+    ...(given.description === undefined ? ["description" as const] : []),
+  ];
+  if (asked.length === 0) return { title: "", description: "" };
+  const key = work.snapshot?.key ?? work.head;
+  return ctx.turns.offer(contentTurn(ctx, `${key}`, asked, () => buildPrompt(ctx, source, work, asked, given)));
+}
+
+export function contentTurn(ctx: Context, key: string, asked: Part[], prompt: () => Promise<Prompt>): Turn<Content> {
+  return {
+    key: `${key}:pr-content`,
     purpose: "pr-content",
-    prompt: () => buildPrompt(ctx, source, work, given),
+    prompt,
     async parse(answer) {
-      const content = (await import("../../domain/pull-request/answer.ts")).parseContent(answer);
+      const content = (await import("../../domain/pull-request/answer.ts")).parseContent(answer, asked);
       await gateContent(ctx, content);
       return content;
     },
-  });
+  };
 }
 
 export async function gateContent(ctx: Context, { title = "", description = "" }: Partial<Content>): Promise<void> {
@@ -51,19 +76,29 @@ export async function gateContent(ctx: Context, { title = "", description = "" }
   await assertCleanText(description, "(pull request description)", ctx.secrets);
 }
 
-/** The subject of a branch's only commit, which then is the title unless the user has said how titles go. */
-export async function soleSubject(
-  ctx: Context,
-  repo: Repository,
-  base: string | null,
-  head: string,
-): Promise<string | undefined> {
-  if (!base || ctx.config.pullRequestCreation.titlePrompt) return undefined;
-  const [only, another] = await readCommits(repo, ["-n2", head, "--not", base]);
-  return only && !another ? shorten(firstLine(await masked(ctx, only.message)), TITLE_CHARS) : undefined;
+/** The parts that flags give, checked. */
+export async function checkGiven(ctx: Context, { title, description }: Partial<Content>): Promise<Partial<Content>> {
+  const given = { title: title?.trim(), description };
+  const problem = given.title !== undefined && titleProblem(given.title);
+  if (problem) throw configError(`--title ${problem}.`, "Give one short line, or leave it out to have one written.");
+  await gateContent(ctx, given);
+  return given;
 }
 
-async function masked(ctx: Context, text: string): Promise<string> {
+/** A branch's only commit gives the title, unless the user has said how titles go. */
+async function isTitledByCommit(ctx: Context, repo: Repository, work: BranchWork): Promise<boolean> {
+  const { base, head, snapshot, maySplit } = work;
+  if (!base || !head || ctx.config.pullRequestCreation.titlePrompt) return false;
+  if (snapshot) return base === head && !maySplit;
+  return (await readCommits(repo, ["-n2", head, "--not", base])).length === 1;
+}
+
+export async function subjectAsTitle(ctx: Context, repo: Repository, sha: string): Promise<string> {
+  const [commit] = await readCommits(repo, ["-n1", sha]);
+  return shorten(squeeze(firstLine(await masked(ctx, commit?.message ?? ""))), TITLE_CHARS) || sha;
+}
+
+export async function masked(ctx: Context, text: string): Promise<string> {
   return (await scanText(text, "", ctx.secrets.known)).masked;
 }
 
@@ -71,27 +106,35 @@ async function buildPrompt(
   ctx: Context,
   source: PushedBranch,
   work: BranchWork,
+  asked: Part[],
   given: Partial<Content>,
 ): Promise<Prompt> {
   const { repo } = source;
   const { language } = ctx.config.commitMessage;
-  const { titlePrompt, descriptionPrompt } = ctx.config.pullRequestCreation;
   const [subjects, template, materials] = await Promise.all([
     language === "auto" ? recentSubjects(repo, work.head) : [],
-    given.description === undefined ? templateMaterial(ctx, source) : undefined,
+    asked.includes("description") ? loadTemplate(ctx, source) : undefined,
     workMaterials(ctx, repo, work),
   ]);
-  const guidance = languageGuidance(language, subjects, repo.root);
   const { remote, branch } = source.destination;
   const route = `${source.isNewBranch ? "the new branch" : `${remote}/${branch}`} into ${work.targetBranch || "the default branch"}`;
-  return contentPrompt({ route, language: guidance, titlePrompt, descriptionPrompt, given, template, work: materials });
+  const part = asked.length > 1 ? "" : `'s ${asked[0]}`;
+  const titled = given.title ? ` Its title: ${given.title}\n` : "";
+  return contentPrompt({
+    ...ctx.config.pullRequestCreation,
+    opening: `Write the pull request${part} (${route}). It holds all the work shown.${titled}`,
+    asked,
+    language: languageGuidance(language, subjects, repo.root),
+    template,
+    work: materials,
+  });
 }
 
-async function templateMaterial(ctx: Context, { repo, access }: PushedBranch): Promise<Material | undefined> {
+async function loadTemplate(ctx: Context, { repo, access }: PushedBranch): Promise<Template | undefined> {
   try {
-    const text = readTemplate(repo.root, access.site.provider);
-    return text
-      ? { title: "template", subject: "template", text: shorten(await masked(ctx, text), TEMPLATE_CHARS) }
+    const template = readTemplate(repo.root, access.site.provider);
+    return template?.text
+      ? { ...template, text: shorten(await masked(ctx, template.text), TEMPLATE_CHARS) }
       : undefined;
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { configError, Failure } from "../../domain/failure.ts";
 import { hostOf, type Location, parseRemote } from "../../forge/access/location.ts";
 import { resolveAccess } from "../../forge/access/resolve.ts";
@@ -107,7 +108,10 @@ async function projectOnSite(
   return undefined;
 }
 
-/** For commands that also work outside a repository. One that `--repo` names must exist. */
+/** For commands that also work outside a repository. A folder that `--repo` names must exist all the same. */
 export function optionalRepository(ctx: Context): Promise<Repository | undefined> {
-  return ctx.repoPaths.length > 0 ? ctx.repository() : ctx.repository().catch(() => undefined);
+  return ctx.repository().catch((error: unknown) => {
+    if (ctx.repoPaths.some((path) => !existsSync(path))) throw error;
+    return undefined;
+  });
 }

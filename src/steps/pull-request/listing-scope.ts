@@ -24,12 +24,37 @@ export interface ListedForge {
 
 export const hostOf = ({ site }: ListedForge): string => site.host;
 
+/** For each folder at hand, its forge, or nothing if it has none that can be reached. */
+async function findLocalAccess(ctx: Context): Promise<(RepositoryAccess | undefined)[]> {
+  return Promise.all(
+    localPaths(ctx).map(async (path) => {
+      const repo = await ctx.repository(path).catch(() => undefined);
+      const access = repo && (await findRepositoryAccess(ctx, await recordedRemotes(ctx, repo)));
+      return access instanceof Failure ? undefined : access;
+    }),
+  );
+}
+
+export async function localProjects(ctx: Context, { site }: ListedForge): Promise<string[]> {
+  return (await findLocalAccess(ctx)).flatMap((access) =>
+    access?.site.apiUrl === site.apiUrl ? projectsOf(access) : [],
+  );
+}
+
+export async function hasUnreachableFolder(ctx: Context): Promise<boolean> {
+  return (await findLocalAccess(ctx)).includes(undefined);
+}
+
+const projectsOf = ({ project, upstreamProject = project }: RepositoryAccess): string[] => [project, upstreamProject];
+const localPaths = ({ repoPaths, cwd }: Context): string[] => (repoPaths.length > 0 ? repoPaths : [cwd]);
+
 /** The forges that a listing covers, with one connection to each. */
 export async function findListedForges(ctx: Context, scope: Scope, limits?: Partial<Limits>): Promise<ListedForge[]> {
   const bySite = new Map<string, ListedForge>();
-  for (const { site, connect, project, upstreamProject } of await findEveryAccess(ctx, scope)) {
+  for (const access of await findEveryAccess(ctx, scope)) {
+    const { site, connect } = access;
     const listed = bySite.get(site.apiUrl) ?? { site, forge: await connect(limits) };
-    const projects = [...new Set([...(listed.projects ?? []), project, upstreamProject ?? project])];
+    const projects = [...new Set([...(listed.projects ?? []), ...projectsOf(access)])];
     bySite.set(site.apiUrl, scope === "workspace" ? { ...listed, projects } : listed);
   }
   return [...bySite.values()];
@@ -42,8 +67,7 @@ async function findEveryAccess(ctx: Context, scope: Scope): Promise<RepositoryAc
     if (isNamed || !(ctx.repoPaths.length > 0 || (await hasForgeRemote(ctx))))
       return [orThrow<ForgeAccess>(await findAccess(ctx))];
   }
-  const paths = ctx.repoPaths.length > 0 ? ctx.repoPaths : [ctx.cwd];
-  return mapOrWarn(ctx, paths, String, async (path) =>
+  return mapOrWarn(ctx, localPaths(ctx), String, async (path) =>
     orThrow(await findRepositoryAccess(ctx, await recordedRemotes(ctx, await ctx.repository(path)))),
   );
 }

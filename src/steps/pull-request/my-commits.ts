@@ -2,8 +2,10 @@ import type { Period } from "../../domain/report/period.ts";
 import { scanText } from "../../domain/secrets/gate.ts";
 import { ForgeError } from "../../forge/error.ts";
 import type { Account, Activity, Commit, Forge } from "../../forge/types.ts";
+import { runGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
-import { type ListedForge, mapOrWarn } from "./listing-scope.ts";
+import { optionalRepository } from "./forge-access.ts";
+import { type ListedForge, localProjects, mapOrWarn } from "./listing-scope.ts";
 
 export interface CommitRecord {
   projectPath: string;
@@ -28,31 +30,44 @@ interface Search {
   account: Account;
   period: Period;
   activity: Activity[];
+  /** The branches of the repository at hand. */
+  ownBranches: string[];
+  noteGap(reason: string): void;
 }
 
-/** In a repository with more live branches than this, only the default one and those I pushed to are read. */
+/** In a repository with more live branches than this, only the default one and my own are read. */
 const MOST_BRANCHES = 30;
 
-/** A rate limit ends the scan early, with what was found until then. */
-export async function scanCommits(ctx: Context, { forge, projects }: ListedForge, period: Period): Promise<CommitScan> {
-  let complete = true;
-  const noteGap = (error: ForgeError): undefined => {
-    complete = false;
-    ctx.warn(`The list is incomplete. ${error.message} ${error.hint}`);
+/** What cannot be read, or is cut off by a rate limit, is a warning and makes the scan incomplete. */
+export async function scanCommits(ctx: Context, listed: ListedForge, period: Period): Promise<CommitScan> {
+  const { forge, projects } = listed;
+  let hasGap = false;
+  const noteGap = (reason: string): undefined => {
+    hasGap = true;
+    ctx.warn(`The list is incomplete. ${reason}`);
   };
+  const noteRefusal = ({ message, hint }: ForgeError): undefined => noteGap(`${message} ${hint}`);
   const endEarly = (error: unknown): undefined => {
     if (!(error instanceof ForgeError && error.kind === "rate-limit")) throw error;
-    return noteGap(error);
+    return noteRefusal(error);
   };
   const account = await forge.account();
-  const activity = (await forge.myActivity(new Date(period.since), noteGap).catch(endEarly)) ?? [];
-  const paths = projects ?? [...new Set(activity.map(({ project }) => project))];
-  const lists = await mapOrWarn(ctx, paths, String, (path) =>
-    scanProject(ctx, { forge, account, period, activity }, path).catch(endEarly),
-  );
+  const activity = (await forge.myActivity(new Date(period.since), noteRefusal).catch(endEarly)) ?? [];
+  // The feed can lag by hours, so the repository at hand is read whether or not it shows there.
+  const wanted = projects ?? [...activity.map(({ project }) => project), ...(await localProjects(ctx, listed))];
+  const paths = [...new Map(wanted.map((path) => [path.toLowerCase(), path])).values()];
+  const search = { forge, account, period, activity, noteGap, ownBranches: await localBranches(ctx) };
+  const lists = await mapOrWarn(ctx, paths, String, (path) => scanProject(ctx, search, path).catch(endEarly));
   const read = lists.filter((list) => list !== undefined);
+  // A renamed project can be listed under both of its names.
+  const records = [...new Map(read.flat().map((record) => [record.url, record])).values()];
   const counts = { repositoryCount: paths.length, scannedRepositoryCount: read.length };
-  return { login: account.login, records: read.flat(), ...counts, complete };
+  return { login: account.login, records, ...counts, complete: !hasGap && read.length === paths.length };
+}
+
+async function localBranches(ctx: Context): Promise<string[]> {
+  const repo = await optionalRepository(ctx).catch(() => undefined);
+  return repo ? (await runGit(repo, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])).split("\n") : [];
 }
 
 async function scanProject(ctx: Context, search: Search, path: string): Promise<CommitRecord[]> {
@@ -88,7 +103,7 @@ async function scanProject(ctx: Context, search: Search, path: string): Promise<
 }
 
 async function branchesToRead(
-  { forge, period, activity }: Search,
+  { forge, period, activity, ownBranches, noteGap }: Search,
   path: string,
 ): Promise<{ project: string; branches: string[] }> {
   const [{ path: project, defaultBranch }, all] = await Promise.all([forge.project(path), forge.branches(path)]);
@@ -96,6 +111,9 @@ async function branchesToRead(
     .filter(({ committedAt }) => !committedAt || Date.parse(committedAt) >= period.since)
     .map(({ name }) => name);
   const pushed = activity.filter((entry) => entry.project === project).map(({ branch }) => branch);
-  const isMine = (name: string): boolean => name === defaultBranch || pushed.includes(name);
-  return { project, branches: live.length > MOST_BRANCHES ? live.filter(isMine) : live };
+  const isMine = (name: string): boolean => [defaultBranch, ...pushed, ...ownBranches].includes(name);
+  const branches = live.length > MOST_BRANCHES ? live.filter(isMine) : live;
+  if (branches.length < live.length)
+    noteGap(`Of the ${live.length} branches of ${project}, only ${branches.length} were read.`);
+  return { project, branches };
 }

@@ -4,15 +4,13 @@ import { inert } from "../../forge/inert.ts";
 import type { Attributes, Forge, Route } from "../../forge/types.ts";
 import type { Context, Report } from "../context.ts";
 import { ATTRIBUTES_EFFECT, type CreationReport, OPEN_EFFECT, type Opened } from "../journal/pull-request.ts";
-import { type BranchWork, offerContent, soleSubject } from "./content.ts";
+import { type Change, offerContent, subjectAsTitle } from "./content.ts";
 import { findExisting, findRoute, isOwnTarget, type PushedBranch, previewPullRequest } from "./route.ts";
 
 export interface FinalText extends Content {
   typedByUser: boolean;
   isDraft?: boolean;
 }
-
-type Change = Pick<BranchWork, "head" | "snapshot">;
 
 export async function offerText(ctx: Context, source: PushedBranch, change: Change): Promise<void> {
   // A forge that is down must not hold up the commit and the push.
@@ -39,7 +37,7 @@ export async function openAfterPush(
     const content = (await offerContent(ctx, source, { ...change, targetBranch, base })) as Content;
     // This pauses only if the branch had a pull request, which was then merged or closed.
     ctx.turns.pauseIfWaiting();
-    const title = (await soleSubject(ctx, source.repo, base, sha)) ?? content.title;
+    const title = content.title || (await subjectAsTitle(ctx, source.repo, sha));
     return { ...content, title, typedByUser: false, isDraft };
   });
   report({ status: opened.status, title: opened.title, url: opened.url, targetBranch: opened.targetBranch });

@@ -5,14 +5,8 @@ import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { type CreationReport, EXPECTED_DESTINATION } from "../journal/pull-request.ts";
 import type { PushPlan } from "../push/destination.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { Change } from "./content.ts";
 import { findRepositoryAccess, type RepositoryAccess, recordedRemotes } from "./forge-access.ts";
-
-/** The branch as the run found it, and the change that is about to be committed on it, if there is one. */
-interface Change {
-  head: string | null;
-  snapshot?: Snapshot;
-}
 
 export interface PullRequestStage {
   /** Adds the `pr-content` turn to the one pause, if a pull request will be opened. */

@@ -21,7 +21,7 @@ const CONCLUDED_AT_ONCE = 4;
 /** Reviews many pull requests, so that a failure costs only its own. */
 export class Batch {
   /** A failure that every later request would meet too. */
-  stoppedBy?: Failure;
+  stoppedBy?: ForgeError;
   /** By URL. One that waits for its answer or its turn has none. */
   private readonly settled = new Map<string, BatchOutcome>();
 

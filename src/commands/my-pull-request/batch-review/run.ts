@@ -15,13 +15,13 @@ import type { BatchFields } from "./schema.ts";
 const STATUSES = ["passed", "not_passed", "error", "skipped"] as const;
 
 export const command: Command<typeof batchReview, BatchFields> = {
-  blank: () => ({ totalListed: 0, outcomes: [], cancelledRemaining: false, dryRun: false }),
+  blank: () => ({ scope: null, kinds: [], totalListed: 0, outcomes: [], cancelledRemaining: false, dryRun: false }),
   async run(ctx, _flags, report) {
     const { listScope, batchReviewKinds } = ctx.config.myPullRequest;
-    report({ dryRun: ctx.isDryRun });
+    report({ scope: listScope, kinds: batchReviewKinds, dryRun: ctx.isDryRun });
     // The repository matters only as the start of a relative skill path.
     const repo = ctx.config.review.skill.path ? await optionalRepository(ctx) : undefined;
-    const rules = await loadPullRequestRules(ctx, repo?.root ?? ctx.cwd, false);
+    const rules = await loadPullRequestRules(ctx, repo?.root ?? ctx.repoPaths[0] ?? ctx.cwd, false);
     const forges = await findListedForges(ctx, listScope);
     const pulls = await ctx.session.read(MY_PULL_REQUESTS, () => listMyPullRequests(ctx, forges, batchReviewKinds));
     report({ totalListed: pulls.length });
@@ -29,7 +29,9 @@ export const command: Command<typeof batchReview, BatchFields> = {
     const batch = new Batch(ctx, pulls, forges, rules);
     await batch.advance().finally(() => report({ outcomes: batch.outcomes }));
     report({ cancelledRemaining: batch.stoppedBy !== undefined });
-    if (batch.stoppedBy) throw batch.stoppedBy;
+    const { stoppedBy } = batch;
+    if (stoppedBy && stoppedBy.kind !== "rate-limit") throw stoppedBy;
+    if (stoppedBy) ctx.warn(`The batch stopped, and a resume goes on with it. ${stoppedBy.message} ${stoppedBy.hint}`);
     ctx.turns.pauseIfWaiting();
     return summarize(batch.outcomes);
   },

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { optionalText, resultSchema } from "../../../engine/envelope.ts";
-import { verdict } from "../../pull-request/shared-schemas.ts";
+import { roles, scope, verdict } from "../../pull-request/shared-schemas.ts";
 
 const outcome = z.object({
   status: z.enum(["passed", "not_passed", "error", "skipped"]),
@@ -12,6 +12,8 @@ const outcome = z.object({
 });
 
 const fields = z.object({
+  scope: z.nullable(scope),
+  kinds: roles,
   totalListed: z.int(),
   outcomes: z.array(outcome),
   cancelledRemaining: z.boolean(),

@@ -1,12 +1,12 @@
 import { configError, Failure } from "../../../domain/failure.ts";
-import { type Content, titleProblem } from "../../../domain/pull-request/content.ts";
+import type { Content } from "../../../domain/pull-request/content.ts";
 import { joinLines } from "../../../domain/text.ts";
 import type { Command, Completion, FlagsOf } from "../../../engine/command.ts";
 import { isAncestor } from "../../../git/push.ts";
 import { assertUnmoved } from "../../../steps/commit/series.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import { IS_UNPUSHED, POSITION, type Preview } from "../../../steps/journal/pull-request.ts";
-import { gateContent, offerContent, soleSubject } from "../../../steps/pull-request/content.ts";
+import { checkGiven, offerContent, subjectAsTitle } from "../../../steps/pull-request/content.ts";
 import { findRepositoryAccess, orThrow, recordedRemotes } from "../../../steps/pull-request/forge-access.ts";
 import { applyAttributes, type FinalText, openPullRequest } from "../../../steps/pull-request/open.ts";
 import { findRoute, isOwnTarget, type PushedBranch, previewPullRequest } from "../../../steps/pull-request/route.ts";
@@ -46,7 +46,7 @@ async function create(
   report: Report<CreateFields>,
 ): Promise<Completion> {
   report({ dryRun: ctx.isDryRun });
-  const given = await givenContent(ctx, flags);
+  const given = await checkGiven(ctx, flags);
   const repo = await ctx.repository();
   const { branch, head } = repo;
   report({ repositoryPath: repo.root });
@@ -76,6 +76,7 @@ async function create(
   const askText = (): Promise<FinalText> => askForText(ctx, source, preview, given);
   const { title, description } = preview.existing ?? (await askText());
   report({ title, description });
+  if (preview.existing) warnOfUnused(ctx, given, preview.existing);
   if (ctx.isDryRun) {
     if (preview.problem) ctx.warn(`The forge could not be asked. ${preview.problem}`);
     report({ url: preview.existing?.url ?? null });
@@ -95,20 +96,24 @@ async function create(
   const opened = await openPullRequest(ctx, forge, route, askText);
   const { status, ...fields } = opened;
   report({ ...fields, sourceBranch: route.sourceBranch });
+  if (status === "existing") warnOfUnused(ctx, given, opened);
   for (const warning of await applyAttributes(ctx, forge, route, opened)) ctx.warn(warning);
   const verb = status === "created" ? "Opened a pull request" : "A pull request is open already";
   return { status, summary: `${verb} from ${route.sourceBranch} to ${opened.targetBranch}.` };
 }
 
-async function givenContent(ctx: Context, { title, description }: Partial<Content>): Promise<Partial<Content>> {
-  const given = { title: title?.trim(), description };
-  const problem = given.title !== undefined && titleProblem(given.title);
-  if (problem) throw configError(`--title ${problem}.`, "Give one short line, or leave it out to have one written.");
-  await gateContent(ctx, given);
-  return given;
+function warnOfUnused(ctx: Context, given: Partial<Content>, existing: Content): void {
+  const unused = (["title", "description"] as const).filter(
+    (part) => (given[part] ?? existing[part]) !== existing[part],
+  );
+  if (unused.length === 0) return;
+  const flags = unused.map((part) => `--${part}`).join(" and ");
+  ctx.warn(
+    `The open pull request keeps its ${unused.join(" and ")}. To change that, pass ${flags} to: ${ctx.spell("pull-request", "update")}`,
+  );
 }
 
-/** Pauses, unless the user gave both parts. */
+/** Pauses, unless both parts are known. */
 async function askForText(
   ctx: Context,
   source: PushedBranch,
@@ -143,7 +148,7 @@ async function askForText(
   const written = (await offerContent(ctx, source, { targetBranch, base, head }, given)) as Content;
   ctx.turns.pauseIfWaiting();
   return {
-    title: title ?? (await soleSubject(ctx, repo, base, head)) ?? written.title,
+    title: title ?? (written.title || (await subjectAsTitle(ctx, repo, head))),
     description: description ?? written.description,
     typedByUser: description !== undefined,
   };

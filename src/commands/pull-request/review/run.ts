@@ -53,7 +53,7 @@ async function review(
   const repo = await optionalRepository(ctx);
   const pushRemote = repo && (await recordedRemotes(ctx, repo)).push[0];
   const isSameProject = flags.repo !== undefined || fileName(pushRemote?.path ?? "") === fileName(location.path);
-  const rules = await loadPullRequestRules(ctx, repo?.root ?? ctx.cwd, isSameProject);
+  const rules = await loadPullRequestRules(ctx, repo?.root ?? flags.repo ?? ctx.cwd, isSameProject);
   const access = fixture ? undefined : orThrow(await findAccess(ctx, location, pushRemote));
   const forge = await access?.connect();
   const ref = { project: access?.project ?? location.path, number };
