@@ -43,6 +43,7 @@ test.each([
   { "package.json": `{"name": "app", "commitlint": ${JSON_TEXT}}` },
   { "package.json": '{"scripts": {"commitlint": "commitlint"}}', ".commitlintrc": `\ufeff// ours\r\n${JSON_TEXT}` },
   { ".commitlintrc": YAML_TEXT },
+  { ".commitlintrc": JSON_TEXT.replaceAll('"always"', "'always'") },
   { ".commitlintrc.yml": YAML_TEXT.replaceAll("\n", "\r\n") },
   { "commitlint.config.cjs": `require("node:fs").writeFileSync("ran", "");\nmodule.exports = ${JSON_TEXT};` },
   { "commitlint.config.ts": TYPESCRIPT },

@@ -62,8 +62,12 @@ export class ModuleReader {
     const load = (specifier: string): unknown => this.load(specifier, dirname(path)).value;
     if (/\.[cm]?js$/.test(path)) return readScript(text, load);
     if (/\.[cm]?ts$/.test(path)) return readScript(this.stripTypes?.(text) ?? text, load);
-    const isJson = path.endsWith(".json") || (!/\.ya?ml$/.test(path) && /^\s*(?:\{\s*["/]|\/[/*])/.test(text));
-    return isJson ? parseJson(text, (json) => parseJSONC(json, { allowTrailingComma: true })) : parseYAML(text);
+    try {
+      return parseJson(text, (json) => parseJSONC(json, { allowTrailingComma: true }));
+    } catch (error) {
+      if (path.endsWith(".json")) throw error;
+      return parseYAML(text);
+    }
   }
 }
 

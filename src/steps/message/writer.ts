@@ -2,6 +2,7 @@ import type { CommitterSettings } from "../../config/committer-file.ts";
 import { readSkillFile } from "../../config/skill-file.ts";
 import { digest, showFiles } from "../../domain/diff/render.ts";
 import { Failure } from "../../domain/failure.ts";
+import { asksForType } from "../../domain/message/commitlint/describe.ts";
 import { type Draft, type Guidance, messageGuidance, messagePrompt } from "../../domain/message/prompt.ts";
 import {
   bodyOf,
@@ -70,7 +71,7 @@ export async function loadMessageWriter(
   }));
   const subjects = once(() => recentSubjects(repo, change.head));
   const habit = once(async () =>
-    settings.isStyleChosen || stated.lint?.rules.some(({ name }) => name.startsWith("type-"))
+    settings.isStyleChosen || asksForType(stated.lint)
       ? habitOf([])
       : ctx.session.read(habitSlot(repo), async () => habitOf(await subjects())),
   );

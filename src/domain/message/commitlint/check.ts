@@ -7,7 +7,9 @@ type Parts = Record<"header" | "type" | "scope" | "subject" | "body" | "footer" 
 
 const HEADER = /^(\w*)(?:\((.*)\))?!?: (.*)$/;
 const LEADING_GITMOJI = /^(?::[\w+-]+:|[^\s\w]+) /u;
-const FOOTER_START = /^(?:[\w-]+|BREAKING CHANGE): |#\d/;
+const FOOTER_START = /^BREAKING[ -]CHANGE:|#\d/;
+/** Such a line, `Refs: X` for one, is body to some versions and footer to others. It counts as neither here. */
+const TRAILER = /^[\w-]+: /;
 /** Messages that git or a release tool wrote, which commitlint passes over. */
 const EXEMPT =
   /^(?:Merge[d ]|Auto(?:matic |-)merge|[Rr]e(?:vert|apply) |(?:amend|fixup|squash)!|(?:chore(?:\(.+\))?: *)?v?\d+\.\d+\.\d+\S*$)/;
@@ -49,8 +51,10 @@ function takeApart(message: string, { header: format }: Commitlint): Parts {
   const typed = format === "gitmoji" ? header.replace(LEADING_GITMOJI, "") : header;
   const [, type = "", scope = "", subject = ""] = HEADER.exec(typed) ?? [];
   const footerAt = [...lines, "#0"].findIndex((line) => FOOTER_START.test(line));
+  const bodyEnd = lines.slice(0, footerAt).findIndex((line) => TRAILER.test(line));
   const text = (from: number, to?: number): string => lines.slice(from, to).join("\n").trim();
-  return { header, type, scope, subject, body: text(0, footerAt), footer: text(footerAt), afterHeader: text(0) };
+  const body = text(0, bodyEnd < 0 ? footerAt : bodyEnd);
+  return { header, type, scope, subject, body, footer: text(footerAt), afterHeader: text(0) };
 }
 
 function isBroken(rule: LintRule, parts: Parts): boolean {
@@ -58,6 +62,8 @@ function isBroken(rule: LintRule, parts: Parts): boolean {
   const [part = "", ...words] = name.split("-");
   const text = parts[part as keyof Parts] ?? "";
   const limit = value as number;
+  // With a trailer in it, the body's end is not known.
+  if (/^body-(?:case|full-stop)$/.test(name) && text !== parts.afterHeader) return false;
   switch (words.join("-")) {
     case "max-length":
       return text.length > limit;
@@ -78,7 +84,7 @@ function holds({ name, isNegated, value }: LintRule, part: string, text: string,
   const [word] = words;
   const lines = parts.afterHeader.split("\n");
   if (name === "body-empty" && isNegated) return parts.afterHeader === "";
-  if (name === "footer-empty" && !isNegated) return !/^BREAKING[ -]CHANGE/m.test(text);
+  if (name === "footer-empty" && isNegated) return parts.afterHeader === parts.body;
   if (name === "references-empty") return isNegated ? !/\d/.test(parts.header + parts.afterHeader) : undefined;
   if (name === "signed-off-by") return lines.some((line) => line.startsWith(word ?? "Signed-off-by:"));
   if (name === "trailer-exists") return word ? lines.some((line) => line.startsWith(word)) : undefined;
@@ -86,7 +92,7 @@ function holds({ name, isNegated, value }: LintRule, part: string, text: string,
   if (name === "subject-exclamation-mark") return /^[^:]*!:/.test(parts.header);
   if (name.endsWith("-empty")) return text === "";
   if (text === "") return undefined;
-  if (name.endsWith("-full-stop")) return text.endsWith(word ?? ".") && !text.endsWith("...");
+  if (name.endsWith("-full-stop")) return text.endsWith("...") ? undefined : text.endsWith(word ?? ".");
   if (!name.endsWith("-enum") || words.length === 0) return undefined;
   const names = part === "scope" ? text.split(SCOPE_DELIMITER) : [text];
   return words.includes(text) || names[isNegated ? "some" : "every"]((each) => words.includes(each));

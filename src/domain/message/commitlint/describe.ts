@@ -61,3 +61,8 @@ export function describeLint({ file, rules, isPartial }: Commitlint): string {
 export function findRule(lint: Commitlint | undefined, name: string): LintRule | undefined {
   return lint?.rules.find((rule) => rule.name === name);
 }
+
+/** Whether the config settles that subjects read `type: summary`. */
+export function asksForType(lint: Commitlint | undefined): boolean {
+  return lint !== undefined && lint.header !== "custom" && lint.rules.some(({ name }) => name.startsWith("type-"));
+}
