@@ -154,6 +154,22 @@ test("commit takes the user's exact words, whatever the style", async () => {
     ".commitlintrc": "extends: ['@commitlint/config-conventional']\n",
   });
   const words = "WIP(me): <commit message>.\n# not a comment";
-  expect((await r.run(["commit", "--set", `commitMessage.input=${words}`])).code).toBe(0);
+  expect((await r.run(["commit", "--commit-message", words])).code).toBe(0);
   expect(r.git("log", "-1", "--format=%B")).toBe(words);
+});
+
+test("--signoff signs the user's words, and every commit of a split", async () => {
+  const r = withHistory([]);
+  await r.run(["commit", "--signoff", "--commit-message", "Add a"]);
+  r.stage({ "b.txt": "b\n", "c.txt": "c\n" });
+  const commits = ["b", "c"].map((name) => ({ message: `Add ${name}`, changes: [`${name}.txt`] }));
+  await r.answer(await r.run(["commit", "--signoff"]), { "commit-plan": { commits } });
+  expect(r.git("log", "-3", "--format=%(trailers:separator=|)").split("\n")).toEqual([SIGN_OFF, SIGN_OFF, SIGN_OFF]);
+});
+
+test("a report names whole tickets, and no standard", async () => {
+  const r = withHistory(["fix: mend CVE-2024-12345", "fix: close INC-2024-0042", "feat: read ISO-8859-1"]);
+  r.git("config", "user.email", "test@example.com");
+  const { json } = await r.run(["report", "generate", "--repo", ".", "--period", "yearly"]);
+  expect(json.facts.tickets).toEqual([{ id: "INC-2024-0042", commits: 1 }]);
 });

@@ -115,3 +115,14 @@ test("the sample config resolves and fits the published schema, which refuses a 
   expect(validate(JSON.parse(readFileSync(SAMPLE, "utf8")))).toBe(true);
   expect(validate({ smartCommitHostAgent: { git: { autopush: false } } })).toBe(false);
 });
+
+test.each([
+  ["amend", "Did you mean commit --amend?"],
+  ["commit -m words", "Did you mean --commit-message?"],
+  ["commit --no-verify", undefined],
+  ["deploy", undefined],
+  ["commit --set review.model=x", undefined],
+])("%s suggests: %s", async (line, suggestion) => {
+  const { hint } = (await sandbox().run(line.split(" "))).json.error;
+  expect(/Did you mean .*\?/.exec(hint)?.[0]).toBe(suggestion);
+});
