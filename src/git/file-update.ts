@@ -1,5 +1,4 @@
 import { cpSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync } from "node:fs";
-import { join } from "node:path";
 import { type Entry, isAbsent, statesOf } from "../domain/diff/entries.ts";
 import { fileName, foldersAbove, unquotePath } from "../domain/diff/paths.ts";
 import { pathBytes } from "../domain/sync/path-bytes.ts";
@@ -19,9 +18,8 @@ export interface FileUpdate extends FileUpdatePlan {
   apply(): void;
 }
 
-const waitingRoom = ({ gitDir }: Repository): string => join(gitDir, "smart-commit-files");
-
-export async function prepareFileUpdate(repo: Repository, wanted: Entry[]): Promise<FileUpdate> {
+/** `folder` is where the new files wait. The caller removes it. */
+export async function prepareFileUpdate(repo: Repository, wanted: Entry[], folder: string): Promise<FileUpdate> {
   const stamp = (): string => {
     const inspect = inspectWorkTree(repo.root);
     const stats = wanted.map(({ gitPath }) => inspect(pathBytes(gitPath)));
@@ -29,19 +27,14 @@ export async function prepareFileUpdate(repo: Repository, wanted: Entry[]): Prom
   };
   const stamped = stamp();
   const plan = await planFileUpdate(repo, wanted);
-  await checkOutAside(repo, plan.changes);
-  return { ...plan, isCurrent: () => stamp() === stamped, apply: () => putInPlace(repo, plan.changes) };
+  await checkOutAside(repo, plan.changes, folder);
+  return { ...plan, isCurrent: () => stamp() === stamped, apply: () => putInPlace(repo.root, plan.changes, folder) };
 }
 
-export function discardFileUpdate(repo: Repository): void {
-  rmSync(waitingRoom(repo), { recursive: true, force: true });
-}
-
-async function checkOutAside(repo: Repository, changes: Entry[]): Promise<void> {
+async function checkOutAside(repo: Repository, changes: Entry[], folder: string): Promise<void> {
   const written = changes.filter(({ after }) => !isAbsent(after) && !isSubmodule(after));
   if (written.length === 0) return;
-  const folder = waitingRoom(repo);
-  discardFileUpdate(repo);
+  rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
   const index = withIndexCopy(repo);
   await updateIndex(index, statesOf(changes, "after"));
@@ -58,8 +51,7 @@ async function checkOutAside(repo: Repository, changes: Entry[]): Promise<void> 
   if (code !== 0) throw gitFailure(args, stderr);
 }
 
-function putInPlace(repo: Repository, changes: Entry[]): void {
-  const { root } = repo;
+function putInPlace(root: string, changes: Entry[], waitingRoom: string): void {
   // Removals go first, so that a file can take the place of a folder.
   for (const { gitPath, before } of changes.filter(({ after }) => isAbsent(after))) {
     const name = pathBytes(gitPath);
@@ -77,7 +69,7 @@ function putInPlace(repo: Repository, changes: Entry[]): void {
     }
     mkdirSync(placeOf(root, foldersAbove(name)[0] ?? "."), { recursive: true });
     if (inspectWorkTree(root)(name)?.isDirectory()) removeEmptyFolders(root, name);
-    moveFile(placeOf(waitingRoom(repo), name), place);
+    moveFile(placeOf(waitingRoom, name), place);
   }
 }
 

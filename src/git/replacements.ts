@@ -47,7 +47,11 @@ export function updateReplacements(repo: Repository, change: "add" | "remove", c
     (old) => !changed.some(({ from, to }) => old.from === from && old.to === to),
   );
   const replacements = [...others, ...(change === "add" ? changed : [])].slice(-KEPT_REPLACEMENTS);
-  writeAtomically(storePath(repo), JSON.stringify({ version: FORMAT, replacements }));
+  try {
+    writeAtomically(storePath(repo), JSON.stringify({ version: FORMAT, replacements }));
+  } catch {
+    // The branch has moved by now. Without the record, a push only asks for --force-with-lease.
+  }
 }
 
 /** The old tips that the history of `tip` has replaced, directly or through a chain of replacements. */
@@ -84,10 +88,10 @@ async function withKnownCommits(git: Git, replacements: Replacement[]): Promise<
   return replacements.filter(({ from, to }) => known.has(from) && known.has(to));
 }
 
-/** The commits that `tips` reach and `excluded` do not, newest first. */
+/** The commits that `tips` reach and `excluded` do not, newest first. Commits that are gone are ignored. */
 export async function listCommits(git: Git, tips: string[], excluded: string[]): Promise<string[]> {
   const input = [...tips, ...excluded.map((sha) => `^${sha}`), ""].join("\n");
-  return (await runGit(git, ["rev-list", "--stdin"], { input })).match(/\w+/g) ?? [];
+  return (await runGit(git, ["rev-list", "--ignore-missing", "--stdin"], { input })).match(/\w+/g) ?? [];
 }
 
 export interface BranchPast {

@@ -1,5 +1,7 @@
-import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+
+const KEPT_CLAIMS = 32;
 
 /**
  * Takes the lock kept in `folder`, or returns undefined while a live process holds it.
@@ -22,6 +24,8 @@ export function tryLock(folder: string): (() => void) | undefined {
   } finally {
     unlinkSync(draft);
   }
+  // Recent claims stay, so that a slow process cannot create one of their numbers again.
+  if (latest > KEPT_CLAIMS) rmSync(join(folder, String(latest - KEPT_CLAIMS)), { force: true });
   return () => writeFileSync(claim, "");
 }
 

@@ -1,54 +1,80 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { configError } from "../../domain/failure.ts";
 import type { Repository } from "../../git/repository.ts";
 import { writeAtomically } from "../../system/files.ts";
 import type { Context } from "../context.ts";
+import type { Move } from "../move/move.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { recallSnapshot, workOf } from "../snapshot/work.ts";
 
-const UNDO_FORMAT = 1;
+/** Format 1 is the same, but knows neither `startedOn` nor a move. */
+export const UNDO_FORMAT = 2;
 
-/** What `undo` needs to know about the last run that committed in a work tree. */
-export interface UndoPoint {
-  version: number;
+interface Tip {
+  /** Where the run left the branch. */
+  tip: string;
+  isPushed?: boolean;
+}
+
+/** A run that added commits. */
+export interface CommitUndoPoint extends Tip {
   branch: string | null;
   parent: string | null;
-  tip: string;
   isMerge: boolean;
-  isPushed?: boolean;
   /** git's raw diff of what was staged before the run. Absent if that is exactly what `tip` changed. */
   rawBefore?: string;
   /** What the run set out to commit, if that was something else. */
   rawCommitted?: string;
+  /** If the run created `branch`, the one that it left. Null is a detached HEAD. */
+  startedOn?: string | null;
 }
+
+/** A rewrite, an amend or a sync. */
+export interface MoveUndoPoint extends Tip {
+  move: Move;
+}
+
+/** What `undo` needs to know about the last run that changed a work tree's branch. */
+export type UndoPoint = CommitUndoPoint | MoveUndoPoint;
 
 export const undoPointPath = ({ gitDir }: Repository): string => join(gitDir, "smart-commit-undo.json");
 
 /** `isWhole` says that `tip` holds the snapshot and nothing else. */
-export function saveUndoPoint(ctx: Context, snapshot: Snapshot, tip: string, isWhole: boolean): void {
+export function saveUndoPoint(
+  ctx: Context,
+  snapshot: Snapshot,
+  tip: string,
+  isWhole: boolean,
+  startedOn?: string | null,
+): void {
   const { repo, raw } = snapshot;
   const { branch, head, mergeHeads, rawBefore = recallSnapshot(ctx, repo, 1).raw } = workOf(ctx, repo);
-  const point: UndoPoint = { version: UNDO_FORMAT, branch, parent: head, tip, isMerge: mergeHeads !== "" };
+  const point: CommitUndoPoint = { branch, parent: head, tip, isMerge: mergeHeads !== "", startedOn };
   if (raw !== rawBefore) point.rawCommitted = raw;
   if (raw !== rawBefore || !isWhole || snapshot.head !== head) point.rawBefore = rawBefore;
-  writeAtomically(undoPointPath(repo), JSON.stringify(point));
+  storeUndoPoint(repo, point);
 }
 
-export function loadUndoPoint(repo: Repository): UndoPoint | undefined {
-  const path = undoPointPath(repo);
-  const point = existsSync(path) ? (JSON.parse(readFileSync(path, "utf8")) as UndoPoint) : undefined;
-  if (point && point.version !== UNDO_FORMAT) {
-    throw configError(
-      `${path} has format ${point.version}, not ${UNDO_FORMAT}.`,
-      "Undo with the version that made the commits.",
-    );
-  }
-  return point;
+export function storeUndoPoint(repo: Repository, point: UndoPoint): void {
+  asBookkeeping(() => writeAtomically(undoPointPath(repo), JSON.stringify({ version: UNDO_FORMAT, ...point })));
+}
+
+export function forgetUndoPoint(repo: Repository): void {
+  asBookkeeping(() => rmSync(undoPointPath(repo)));
 }
 
 /** A clone that tracks only some branches keeps no other sign of the push. */
 export function markPushed(repo: Repository, sha: string): void {
-  const point = loadUndoPoint(repo);
-  if (point?.tip === sha) writeAtomically(undoPointPath(repo), JSON.stringify({ ...point, isPushed: true }));
+  asBookkeeping(() => {
+    const point: UndoPoint = JSON.parse(readFileSync(undoPointPath(repo), "utf8"));
+    if (point.tip === sha) storeUndoPoint(repo, { ...point, isPushed: true });
+  });
+}
+
+function asBookkeeping(work: () => void): void {
+  try {
+    work();
+  } catch {
+    // The run's real work has landed, so a missing or damaged file must not fail it. `undo` reports the damage.
+  }
 }
