@@ -1,9 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { madeUp } from "../secrets/credentials.ts";
 import { contentsOf } from "../support/faults.ts";
 import { briefOf, repo } from "../support/sandbox.ts";
 
-const TOKEN = ["ghp", "wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx"].join("_");
+const TOKEN = madeUp("GitHub token").value;
 const LEAK = `const token = "${TOKEN}";\n`;
 
 function expectNoLeak(r, ...results) {

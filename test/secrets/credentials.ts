@@ -106,7 +106,7 @@ export function madeUpCredentials(seed: number): Credential[] {
     ["token on the line after its name", "assigned-secret", hex(64), 'const accessToken =\n  "@@";'],
     ["password in YAML", "assigned-password", `${password()}!`, "  db_password: @@"],
     ["RSA private key", "private-key", pem("RSA PRIVATE KEY", "MIIE"), "@@"],
-    ["OpenSSH private key", "private-key", pem("OPENSSH PRIVATE KEY", "b3BlbnNzaC1rZXktdjEAAAAA"), "@@"],
+    ["OpenSSH private key", "private-key", pem("OPENSSH PRIVATE KEY", btoa("openssh-key-v1\0\0\0\0")), "@@"],
     ["encrypted private key", "private-key", pem("EC PRIVATE KEY", "", `DEK-Info: AES-128-CBC,${hex(32)}\n\n`), "@@"],
     ["PGP private key", "private-key", pem("PGP PRIVATE KEY BLOCK", "lQOY", "\n"), "@@"],
     [

@@ -59,6 +59,12 @@ describe("punctuation in a value", () => {
     }
   });
 
+  it("finds a variable's value that looks like a call, and a value that starts a list", async () => {
+    const value = `${generated(5, 6)}(7${generated(6, 6)})`;
+    expect(await valuesIn(`DB_PASSWORD=${value}`)).toEqual([value]);
+    expect(await valuesIn(`Password=${generated(1, 32)};Server=https://db.test`)).toEqual([generated(1, 32)]);
+  });
+
   it("finds each of 1,000 Django keys whole", async () => {
     for (let seed = 0; seed < 1000; seed++) {
       const value = `${seed % 2 ? "django-insecure-" : ""}${generated(seed, 50, DJANGO)}`;
@@ -68,6 +74,7 @@ describe("punctuation in a value", () => {
 });
 
 describe("what is made to be committed", () => {
+  const LOGIN = "shop2dev:shop2dev";
   const [short, long] = [generated(1, 32), generated(2, 700)];
   it.each([
     ["a SealedSecret", `spec:\n  encryptedData:\n    user: a\n    password: ${generated(3, 88)}\n`],
@@ -82,7 +89,7 @@ describe("what is made to be committed", () => {
     ["Stripe's publishable key", `const apiKey = "pk_live_${short}";`],
     ["Mapbox's public token", `accessToken: "pk.eyJ${short}.${short}"`],
     ["a contract's address", `token = "0x${generated(1, 40, "0123456789abcdef")}"`],
-    ...["localhost", "127.0.0.1:5432", "db", "[::1]"].map((host) => [host, `postgres://shop2dev:shop2dev@${host}/app`]),
+    ...["localhost", "127.0.0.1:5432", "db", "[::1]"].map((host) => [host, `postgres://${LOGIN}@${host}/app`]),
     ["a local broker", "amqp://shop2dev:shop2dev@localhost"],
   ])("passes: %s", async (_, text) => {
     expect(await valuesIn(text)).toEqual([]);
@@ -91,8 +98,7 @@ describe("what is made to be committed", () => {
   it("still finds what stands beside it", async () => {
     const sealed = `  encryptedData:\n    token: ${short}\n  stringData:\n    password: ${long.slice(0, 88)}\n`;
     expect(await valuesIn(sealed)).toEqual([short, long.slice(0, 88)]);
-    const login = ["shop2dev", "shop2dev"].join(":");
-    expect(await valuesIn(`postgres://${login}@db.shop.io/app`)).toEqual(["shop2dev"]);
+    expect(await valuesIn(`postgres://${LOGIN}@db.shop.io/app`)).toEqual(["shop2dev"]);
     expect(await valuesIn(`postgres://shop2dev:${short}@localhost/app`)).toEqual([short]);
   });
 });

@@ -38,7 +38,7 @@ export function showsOldHeader({ body }: FileDiff): boolean {
 export function staysGenerated({ status, body, isOpaque }: FileDiff): boolean {
   if (status !== "modified" || isOpaque) return status === "deleted";
   const top = body.slice(0, 2 * HEADER_CHARS);
-  const mayLoseHeader = top.includes("\n-") && mentionsHeader(top, "-") && !mentionsHeader(top, "+");
+  const mayLoseHeader = MENTIONS_GENERATED.test(top) && mentionsHeader(top, "-") && !mentionsHeader(top, "+");
   return !mayLoseHeader || hasGeneratedHeader(startOf(body, "new"));
 }
 

@@ -29,7 +29,9 @@ const RULES: Record<NameKind, ValueRule> = {
 /** In a settings file or an XML element a value needs no quotes, whatever it holds. */
 const WHOLE_SETTING = /[^\s"'`]{10,200}(?=[ \t]*(?:\r?\n|$| #))/y;
 const STARTS_SETTING = /^\s*(?:(?:- |export |ENV |ARG )?[\w.-]+ *[:=] *)?$/;
+const STARTS_VARIABLE = /^(?:export )?[A-Z][A-Z\d_]*=$/;
 const WHOLE_ELEMENT = /(?<=>\s{0,100})[^\s<]{10,200}(?=\s{0,100}<\/)/y;
+const LONGEST_PUNCTUATED = 200;
 /** A string may wrap its value in a shell default, or in quotes for the code that it will become. */
 const WRAPPED = /^(\$\{[\w.-]+:[-=]?|\\?["'])([^\s"']+?)(?:\}|\\?["'])$/;
 /** A statement is followed past this many later names, as in `password: Secret = …`. The bound keeps time linear. */
@@ -54,8 +56,11 @@ function secretIn(text: string, slot: Slot, kind: NameKind): SecretMatch | undef
   const { rule, shortest, plain, isReal } = RULES[kind];
   const wrapped = slot.form === "quoted" ? WRAPPED.exec(text.slice(slot.start, slot.end)) : null;
   const start = slot.start + (wrapped?.[1]?.length ?? 0);
-  const value = wrapped?.[2] ?? wholeValue(text, slot) ?? matchAt(plain, text, start);
-  if (!value || value.length < shortest || !isReal(value)) return undefined;
+  // What looked whole may be a list, as in `Password=…;Server=…`, and then its first part is the value.
+  const value = [wrapped?.[2] ?? wholeValue(text, slot), matchAt(plain, text, start)].find(
+    (candidate) => candidate && candidate.length >= shortest && isReal(candidate),
+  );
+  if (!value) return undefined;
   return slot.form === "spaced" && !looksRandom(value) ? undefined : { rule, start, end: start + value.length };
 }
 
@@ -63,12 +68,16 @@ function secretIn(text: string, slot: Slot, kind: NameKind): SecretMatch | undef
 function wholeValue(text: string, { start, end, form }: Slot): string | undefined {
   if (form === "quoted") {
     const content = text.slice(start, end).replace(/(?:\\[rn])+$/, "");
-    return /\s/.test(content) || isBetweenStrings(text, start, content) ? undefined : content;
+    return /\s/.test(content) || content.length > LONGEST_PUNCTUATED || isBetweenStrings(text, start, content)
+      ? undefined
+      : content;
   }
   const element = matchAt(WHOLE_ELEMENT, text, start);
   if (element) return element;
   const setting = matchAt(WHOLE_SETTING, text, start);
-  return setting && STARTS_SETTING.test(lineBefore(text, start)) && !isCode(setting) ? setting : undefined;
+  if (!setting) return undefined;
+  const before = lineBefore(text, start);
+  return STARTS_VARIABLE.test(before) || (STARTS_SETTING.test(before) && !isCode(setting)) ? setting : undefined;
 }
 
 /** In `"token:"+a1+"…"` the name is inside a string, so what seems to be quoted is the code between two strings. */

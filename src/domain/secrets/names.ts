@@ -20,6 +20,8 @@ const PASSWORD = `pass(?:w(?:or)?d|phrase|${PASS})|pwd|identified by`;
 const QUALIFIER =
   "value|str|string|bytes|base|base64|b64|hex|raw|plain|default|old|new|prod|production|live|staging|dev|test|v?\\d{1,2}";
 const NAME_END = new RegExp(`(?:${SECRET}|(${PASSWORD}))s?(?:[_-]?(?:${QUALIFIER})){0,2}(?!-?\\w)`, "gi");
+/** Part of every name. `NAME_END` takes a millisecond to compile, which most runs can save. */
+const MAY_BE_NAME = /key(?<=[a-z][_. -]?key)|token|cre[td]|pass|pwd|ied by/i;
 
 /** The value is encrypted, or is meant to be seen, or only marks a page, a request or a version. */
 const HARMLESS_NAME =
@@ -28,10 +30,11 @@ const IDENTIFIER_CHARACTER = /[\w-]/;
 const LONGEST_PREFIX = 60;
 
 export function hasTellingName(text: string): boolean {
-  return text.search(NAME_END) >= 0;
+  return MAY_BE_NAME.test(text) && text.search(NAME_END) >= 0;
 }
 
 export function findTellingNames(text: string): TellingName[] {
+  if (!MAY_BE_NAME.test(text)) return [];
   const names: TellingName[] = [];
   for (const match of text.matchAll(NAME_END)) {
     let start = match.index;
