@@ -116,6 +116,68 @@ describe.each(availableForges())("opening a pull request on $provider", ({ provi
     expect(await world.pullsFrom("from-fork")).toMatchObject([{ sourceProject: fork, targetBranch: "main" }]);
   });
 
+  it.each([
+    [
+      "a push remote of any name",
+      (url) => [
+        ["remote", "add", "mine", url],
+        ["config", "remote.pushDefault", "mine"],
+      ],
+    ],
+    ["a push URL", (url) => [["config", "remote.origin.pushurl", url]]],
+  ])("opens in the project when origin is the project and the fork is %s", async (_, commands) => {
+    const { forge, project, scratch } = world;
+    const dave = await forge.addUser("dave");
+    const fork = await forge.fork(project, dave);
+    const [clone, forkClone] = [
+      await cloneOf(forge, project, dave, scratch),
+      await cloneOf(forge, fork, dave, scratch),
+    ];
+    for (const args of commands(await forkClone.git("remote", "get-url", "origin"))) await clone.git(...args);
+    await clone.git("fetch", "origin", "main");
+    await clone.git("switch", "--create", `by/${dave.login}`, "origin/main");
+    await clone.commit("Help out", { "help.txt": "help\n" });
+    expect((await world.cli(dave, clone.directory).run([...CREATE, ...GIVEN])).json.status).toBe("created");
+    expect(await world.pullsFrom(`by/${dave.login}`)).toMatchObject([{ sourceProject: fork }]);
+  });
+
+  it("gives one created and one existing to two runs at once", async () => {
+    const branch = await world.branch();
+    await world.clone.commit("Race", { "race.txt": "x\n" });
+    const runs = await Promise.all([alice(), alice()].map((cli) => cli.run([...CREATE, ...GIVEN])));
+    expect(runs.map((run) => run.json.status).sort()).toEqual(["created", "existing"]);
+    expect(world.forge.gateway.requests.filter(({ line }) => WRITES.create.test(`${line} `))).toHaveLength(1);
+    expect(await world.pullsFrom(branch)).toHaveLength(1);
+  });
+
+  it("stacks a branch on the nearest open pull request, not on a sibling, and follows a parent that is merged", async () => {
+    const { clone, forge, project } = world;
+    const cli = alice();
+    const parent = await world.openPull({ "parent.txt": "the parent's line\n" });
+    const build = async (name: string, from: string): Promise<string> => {
+      const branch = await world.branch(from);
+      await clone.commit(`Add ${name}`, { [name]: `the line of ${name}\n` });
+      return branch;
+    };
+    const child = await build("child.txt", parent.branch);
+    const pause = await cli.run(CREATE);
+    expect(briefOf(pause)).toContain("the line of child.txt");
+    expect(briefOf(pause)).not.toContain("the parent's line");
+    expect((await cli.answer(pause)).json).toMatchObject({ targetBranch: parent.branch, title: "Add child.txt" });
+
+    await build("sibling.txt", parent.branch);
+    const configured = { env: { SMART_COMMIT_PULL_REQUEST_CREATION_TARGET_BRANCH: "main" } };
+    expect((await cli.run([...CREATE, ...GIVEN], configured)).json.targetBranch).toBe(parent.branch);
+    expect((await cli.run([...CREATE, ...GIVEN], configured)).json.status).toBe("existing");
+
+    await world.branch(child);
+    await clone.stage({ "grandchild.txt": "x\n" });
+    const late = await cli.run(BRIDGE);
+    expect(briefOf(late)).toContain(`into ${child}`);
+    await forge.on(project, (await world.pullsFrom(child))[0].number).merge(world.alice, "merge");
+    expect((await cli.answer(late)).json.pullRequestCreation.targetBranch).toBe(parent.branch);
+  });
+
   it("opens no second pull request beside one into another branch, unless a target is named", async () => {
     const [cli, branch] = [alice(), await world.branch()];
     await world.clone.commit("Stack up", { "stacked.txt": "x\n" });
@@ -224,6 +286,29 @@ describe("opening a pull request on any forge", () => {
     expect(briefOf(pause)).not.toMatch(/theirs/);
     await cli.answer(pause);
     expect(await world.pullsFrom(branch)).toMatchObject([{ title: "Add the thing", targetBranch: "release" }]);
+  });
+
+  it("targets the remote branch that it was cut from", async () => {
+    const { clone } = world;
+    await clone.git("push", "origin", "start:refs/heads/maintained/2.0");
+    await clone.git("switch", "--force", "--create", "backport", "origin/maintained/2.0");
+    await clone.commit("Backport", { "backport.txt": "x\n" });
+    expect((await alice().run([...CREATE, ...GIVEN])).json).toMatchObject({
+      sourceBranch: "backport",
+      targetBranch: "maintained/2.0",
+    });
+  });
+
+  it("does not put its text on a branch that was replaced after the push", async () => {
+    const [cli, branch] = [alice(), await committedBranch()];
+    world.forge.gateway.inject({ match: WRITES.create, reply: json(502, {}) });
+    const failed = await cli.run([...CREATE, ...GIVEN]);
+    await world.branch();
+    await world.clone.commit("Other work", { "other.txt": "x\n" });
+    await world.clone.git("push", "--force", "origin", `HEAD:refs/heads/${branch}`);
+    await world.clone.git("switch", branch);
+    expect((await cli.resume(failed)).json.error.code).toBe("REPOSITORY_MOVED");
+    expect(await world.pullsFrom(branch)).toEqual([]);
   });
 
   it("finds the forge through an insteadOf rule, with only the provider set", async () => {

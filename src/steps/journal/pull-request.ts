@@ -1,7 +1,7 @@
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import type { Finding } from "../../domain/review/answer.ts";
 import type { Location } from "../../forge/access/location.ts";
-import type { ListedPullRequest, Provider, PullRequest } from "../../forge/capabilities/common.ts";
+import type { ListedPullRequest, Provider, PullRequest, PullRequestRef } from "../../forge/capabilities/common.ts";
 import type { Role } from "../../forge/capabilities/listing.ts";
 import type { Route } from "../../forge/capabilities/opening.ts";
 import type { Destination } from "../../git/push.ts";
@@ -45,7 +45,10 @@ export interface Preview {
 export interface Remotes {
   /** The addresses of the remote that the branch pushes to, best first. */
   push: Location[];
+  /** Those of the remote that may be the project, if the first is a fork. */
   upstream: Location[];
+  /** `upstream` where it is absent. */
+  upstreamName?: string;
 }
 
 /** One head of a pull request, ready to show and safe to record: every secret is masked. */
@@ -96,8 +99,11 @@ export const remotesSlot = ({ root }: RepositoryScope): Slot<Remotes> => slot(`r
 export const EXPECTED_DESTINATION = slot<Destination | null>("pull-request:destination");
 export const PREVIEW = slot<Preview>("pull-request:outlook");
 export const routeSlot = (branch: string): Slot<Route> => slot(`pull-request:route:${branch}`);
+export const CHOSEN_TARGET = slot<string>("pull-request:target");
 export const OPEN_EFFECT = effectSlot<Opened>("pull-request:open");
 export const ATTRIBUTES_EFFECT = effectSlot<string[]>("pull-request:attributes");
+
+export const CHOSEN_PULL = slot<PullRequestRef>("pull-request:chosen");
 
 export const MY_PULL_REQUESTS = slot<MyPullRequest[]>("pull-requests");
 /** A dry run that is added on a resume must not count as the real thing. */

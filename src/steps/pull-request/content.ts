@@ -19,7 +19,7 @@ import type { Context } from "../context.ts";
 import { readDiff } from "../diff/read-diff.ts";
 import { recentSubjects } from "../message/writer.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import type { PushedBranch } from "./route.ts";
+import type { PushedBranch } from "./forge-access.ts";
 import { readTemplate, type Template } from "./template.ts";
 
 /** The branch as the run found it, and the change that is about to be committed on it, if there is one. */

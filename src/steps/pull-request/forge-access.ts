@@ -3,7 +3,8 @@ import { configError, Failure } from "../../domain/failure.ts";
 import { hostOf, type Location, parseRemote } from "../../forge/access/location.ts";
 import { resolveAccess } from "../../forge/access/resolve.ts";
 import type { Limits } from "../../forge/http/limits.ts";
-import type { Forge, Site } from "../../forge/types.ts";
+import type { Forge, Route, Site } from "../../forge/types.ts";
+import type { Destination } from "../../git/push.ts";
 import { remoteUrls } from "../../git/remote-url.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
@@ -18,9 +19,20 @@ export interface ForgeAccess {
   connect(limits?: Partial<Limits>): Promise<Forge>;
 }
 
-/** A repository's project and, if that is a fork, the one that the `upstream` remote names. */
+/** The project that a repository pushes to and, if that may be a fork, the one that it may be a fork of. */
 export interface RepositoryAccess extends ForgeAccess {
   upstreamProject?: string;
+  upstreamRemote: string;
+}
+
+/** A branch that is pushed, or about to be, to a forge that can be reached. */
+export interface PushedBranch {
+  repo: Repository;
+  access: RepositoryAccess;
+  destination: Destination;
+  /** Its name is still being asked for, so `destination` names the branch that it starts from. */
+  isNewBranch?: boolean;
+  isAboutToCommit?: boolean;
 }
 
 export const UPSTREAM = "upstream";
@@ -52,7 +64,7 @@ export async function findAccess(
     project,
     async connect(limits) {
       const { connect } = await import("../../forge/connect.ts");
-      return connect({ site, token, env, signal, limits });
+      return connect({ site, token, env, signal, limits, debug: ctx.debug });
     },
   };
 }
@@ -62,13 +74,27 @@ export function orThrow<T>(access: T | Failure): T {
   return access;
 }
 
-async function readRemotes(repo: Repository, { settings, destination }: PushPlan): Promise<Remotes> {
+/** The remote that holds the branches of the route's project. */
+export function projectRemote({ access, destination }: PushedBranch, { project, sourceProject }: Route): string {
+  return project === sourceProject ? destination.remote : access.upstreamRemote;
+}
+
+async function readRemotes(repo: Repository, { settings, destination, branch }: PushPlan): Promise<Remotes> {
   const locate = async (remote: string): Promise<Location[]> =>
     (await remoteUrls(repo, settings, remote)).flatMap((url) => parseRemote(url) ?? []);
   const pushName = destination?.remote ?? "origin";
   const push = await locate(pushName);
-  const isFork = push.length > 0 && pushName !== UPSTREAM && settings.names.includes(UPSTREAM);
-  return { push, upstream: isFork ? await locate(UPSTREAM) : [] };
+  if (push.length === 0 || pushName === UPSTREAM) return { push, upstream: [] };
+
+  const pulledFrom = (name: string | null): string | undefined => settings.get(`branch.${name}.remote`);
+  const upstreamName = [UPSTREAM, pulledFrom(branch), "origin", pulledFrom("main"), pulledFrom("master")].find(
+    (name) => name !== pushName && settings.names.includes(name as string),
+  );
+  if (upstreamName) return { push, upstream: await locate(upstreamName), upstreamName };
+  // One remote can fetch from the project and push to a fork.
+  const fetched =
+    settings.get(`remote.${pushName}.pushurl`) && parseRemote(settings.get(`remote.${pushName}.url`) ?? "");
+  return { push, upstream: fetched && fetched.path !== push[0]?.path ? [fetched] : [], upstreamName: pushName };
 }
 
 export function recordedRemotes(
@@ -81,13 +107,13 @@ export function recordedRemotes(
 
 export async function findRepositoryAccess(
   ctx: Context,
-  { push, upstream }: Remotes,
+  { push, upstream, upstreamName: upstreamRemote = UPSTREAM }: Remotes,
 ): Promise<RepositoryAccess | Failure> {
   let refusal: Failure | undefined;
   for (const location of push) {
     const access = await findAccess(ctx, location, location);
     if (access instanceof Failure) refusal ??= access;
-    else return { ...access, upstreamProject: await projectOnSite(ctx, upstream, access, location) };
+    else return { ...access, upstreamRemote, upstreamProject: await projectOnSite(ctx, upstream, access, location) };
   }
   return (
     refusal ??

@@ -13,6 +13,7 @@ import {
 } from "./forge-access.ts";
 
 export type Scope = "account" | "workspace";
+type ProjectAccess = Omit<RepositoryAccess, "upstreamRemote">;
 
 /** One forge that a listing asks. */
 export interface ListedForge {
@@ -45,7 +46,7 @@ export async function hasUnreachableFolder(ctx: Context): Promise<boolean> {
   return (await findLocalAccess(ctx)).includes(undefined);
 }
 
-const projectsOf = ({ project, upstreamProject = project }: RepositoryAccess): string[] => [project, upstreamProject];
+const projectsOf = ({ project, upstreamProject = project }: ProjectAccess): string[] => [project, upstreamProject];
 const localPaths = ({ repoPaths, cwd }: Context): string[] => (repoPaths.length > 0 ? repoPaths : [cwd]);
 
 /** The forges that a listing covers, with one connection to each. */
@@ -60,7 +61,7 @@ export async function findListedForges(ctx: Context, scope: Scope, limits?: Part
   return [...bySite.values()];
 }
 
-async function findEveryAccess(ctx: Context, scope: Scope): Promise<RepositoryAccess[]> {
+async function findEveryAccess(ctx: Context, scope: Scope): Promise<ProjectAccess[]> {
   const { pullRequest, myPullRequest } = ctx.config;
   if (scope === "account") {
     const isNamed = pullRequest.apiBaseUrl || pullRequest.remoteHost || myPullRequest.remoteHost;

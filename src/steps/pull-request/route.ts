@@ -1,53 +1,50 @@
 import { maskSecrets } from "../../domain/secrets/gate.ts";
-import { ForgeError } from "../../forge/error.ts";
-import type { Forge, Route } from "../../forge/types.ts";
+import { ForgeError, isStatus } from "../../forge/error.ts";
+import type { Forge, Project, Route } from "../../forge/types.ts";
 import { firstMergeBase } from "../../git/merge-base.ts";
-import type { Destination } from "../../git/push.ts";
-import { knownDefaultBranch } from "../../git/remotes.ts";
-import type { Repository } from "../../git/repository.ts";
+import { findTarget } from "../branch/target.ts";
 import type { Context } from "../context.ts";
 import { type Opened, PREVIEW, type Preview, routeSlot } from "../journal/pull-request.ts";
-import { type RepositoryAccess, UPSTREAM } from "./forge-access.ts";
+import { type PushedBranch, projectRemote, type RepositoryAccess, UPSTREAM } from "./forge-access.ts";
+import { chooseTarget, namedTarget } from "./target.ts";
 
-/** A pushed branch, on a forge that can be reached. */
-export interface PushedBranch {
-  repo: Repository;
-  access: RepositoryAccess;
-  destination: Destination;
-  /** Its name is still being asked for, so `destination` names the branch that it starts from. */
-  isNewBranch?: boolean;
+/** A look that only improves a result must not keep the agent waiting. */
+export const QUICK_LOOK = { timeMs: 5000, retryDelaysMs: [] };
+
+/** The project that is pushed to, and the one that takes its pull requests, under their current names. */
+export async function findProjects(forge: Forge, access: RepositoryAccess): Promise<[Project, Project]> {
+  const isNamed = access.upstreamRemote === UPSTREAM;
+  const [source, other] = await Promise.all([
+    forge.project(access.project),
+    access.upstreamProject
+      ? forge.project(access.upstreamProject).catch(isNamed ? undefined : ignoreMissing)
+      : undefined,
+  ]);
+  // Any other remote could be a mirror or someone's fork, so the forge must confirm that ours descends from it.
+  const isAncestorProject = source.parent !== null && (source.parent === other?.path || !other?.parent);
+  return [source, other && (isNamed || isAncestorProject) ? other : source];
 }
 
-/** A look that only improves the request must not keep the agent waiting. */
-const QUICK_LOOK = { timeMs: 5000, retryDelaysMs: [] };
-const USUAL_TRUNKS = ["main", "master"];
+function ignoreMissing(error: unknown): undefined {
+  if (!isStatus(error, 403, 404)) throw error;
+}
 
-/** Asks for both projects' current names, since a write to a renamed one is redirected. */
+/** Its target is the configured or the default branch. `chooseTarget` may know a better one. */
 export function findRoute(ctx: Context, forge: Forge, { access, destination }: PushedBranch): Promise<Route> {
   return ctx.session.read(routeSlot(destination.branch), async () => {
-    const [source, upstream] = await Promise.all([
-      forge.project(access.project),
-      access.upstreamProject ? forge.project(access.upstreamProject) : undefined,
-    ]);
-    const target = upstream ?? source;
+    const [source, target] = await findProjects(forge, access);
     const targetBranch = ctx.config.pullRequestCreation.targetBranch || target.defaultBranch;
     return { sourceProject: source.path, sourceBranch: destination.branch, project: target.path, targetBranch };
   });
 }
 
-/** Unless the user has named a target, a pull request into any branch counts, such as one of a stack. */
+/** Unless the command line names a target, a pull request into any branch counts, such as one of a stack. */
 export async function findExisting(ctx: Context, forge: Forge, route: Route): Promise<Opened | null> {
-  const pull = await forge.findOpen({ ...route, targetBranch: ctx.config.pullRequestCreation.targetBranch });
+  const pull = await forge.findOpen({ ...route, targetBranch: namedTarget(ctx) });
   if (!pull) return null;
   const [title, description] = await Promise.all([maskSecrets(pull.title), maskSecrets(pull.description)]);
-  return {
-    status: "existing",
-    title,
-    description,
-    url: pull.url,
-    number: pull.number,
-    targetBranch: pull.targetBranch,
-  };
+  const { url, number, targetBranch } = pull;
+  return { status: "existing", title, description, url, number, targetBranch };
 }
 
 /** With `isOptional`, a forge that fails costs only what it would have told: the clone's own knowledge stands in. */
@@ -58,26 +55,30 @@ export function previewPullRequest(
   isOptional: boolean,
 ): Promise<Preview> {
   return ctx.session.read(PREVIEW, async () => {
-    const { repo, access, destination } = source;
-    const remote = access.upstreamProject ? UPSTREAM : destination.remote;
-    let { targetBranch } = ctx.config.pullRequestCreation;
-    let [existing, problem]: [Opened | null, string?] = [null];
     try {
-      const forge = await access.connect(isOptional ? QUICK_LOOK : {});
+      const forge = await source.access.connect(isOptional ? QUICK_LOOK : {});
       const route = await findRoute(ctx, forge, source);
-      existing = source.isNewBranch ? null : await findExisting(ctx, forge, route);
-      targetBranch = (existing ?? route).targetBranch;
+      const existing = source.isNewBranch ? null : await findExisting(ctx, forge, route);
+      const targetBranch = existing?.targetBranch ?? (await chooseTarget(ctx, forge, source, route));
+      return { targetBranch, existing, base: await findBase(source, route, targetBranch, head) };
     } catch (error) {
       if (!isOptional || !(error instanceof ForgeError)) throw error;
-      problem = error.message;
-      targetBranch ||= (await knownDefaultBranch(repo, remote)) ?? "";
+      const { name = "", forkPoint = null } = (await findTarget(ctx, source.repo, { named: namedTarget(ctx) })) ?? {};
+      return { targetBranch: name, existing: null, base: forkPoint, problem: error.message };
     }
-    // The remote's branch comes first: the local one may be far behind it.
-    const refs = [`remotes/${remote}`, `remotes/${destination.remote}`, "heads"].flatMap((place) =>
-      (targetBranch ? [targetBranch] : USUAL_TRUNKS).map((branch) => `refs/${place}/${branch}`),
-    );
-    return { targetBranch, existing, problem, base: (head && (await firstMergeBase(repo, head, refs))) || null };
   });
+}
+
+/** Where `head` left a branch of the route's project. The remote's copy comes first: the local one may be far behind. */
+export async function findBase(
+  source: PushedBranch,
+  route: Route,
+  branch: string,
+  head: string | null,
+): Promise<string | null> {
+  const places = [`remotes/${projectRemote(source, route)}`, `remotes/${source.destination.remote}`, "heads"];
+  const refs = places.map((place) => `refs/${place}/${branch}`);
+  return (head && (await firstMergeBase(source.repo, head, refs))) || null;
 }
 
 export function isOwnTarget({ access, destination, isNewBranch }: PushedBranch, targetBranch: string): boolean {

@@ -7,9 +7,15 @@ import { assertUnmoved } from "../../../steps/commit/series.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import { IS_UNPUSHED, POSITION, type Preview } from "../../../steps/journal/pull-request.ts";
 import { checkGiven, offerContent, subjectAsTitle } from "../../../steps/pull-request/content.ts";
-import { findRepositoryAccess, orThrow, recordedRemotes } from "../../../steps/pull-request/forge-access.ts";
+import {
+  findRepositoryAccess,
+  orThrow,
+  type PushedBranch,
+  recordedRemotes,
+} from "../../../steps/pull-request/forge-access.ts";
 import { applyAttributes, type FinalText, openPullRequest } from "../../../steps/pull-request/open.ts";
-import { findRoute, isOwnTarget, type PushedBranch, previewPullRequest } from "../../../steps/pull-request/route.ts";
+import { whileOpening } from "../../../steps/pull-request/opening-lock.ts";
+import { findRoute, isOwnTarget, previewPullRequest } from "../../../steps/pull-request/route.ts";
 import type { PushPlan } from "../../../steps/push/destination.ts";
 import { planPush } from "../../../steps/push/destination.ts";
 import { gateOutgoing, pushCommit } from "../../../steps/push/push.ts";
@@ -86,14 +92,15 @@ async function create(
     };
   }
 
-  const gate = (final: PushPlan): Promise<void> => gateOutgoing(ctx, repo, final, head);
-  const pushed = pushes ? await pushCommit(ctx, repo, { branch, sha: head, gate }) : null;
-  report({ didPush: pushed !== null });
   if (isUnpushed && !pushes) ctx.warn(`${branch} has commits that are not pushed, and pushing is off.`);
-
   const forge = await access.connect();
-  const route = await findRoute(ctx, forge, { ...source, destination: pushed ?? destination });
-  const opened = await openPullRequest(ctx, forge, route, askText);
+  const opened = await whileOpening(ctx, source, async () => {
+    const gate = (final: PushPlan): Promise<void> => gateOutgoing(ctx, repo, final, head);
+    const pushed = pushes ? await pushCommit(ctx, repo, { branch, sha: head, gate }) : null;
+    report({ didPush: pushed !== null });
+    return openPullRequest(ctx, forge, { source, pushedSha: pushed || !isUnpushed ? head : undefined, askText });
+  });
+  const route = await findRoute(ctx, forge, source);
   const { status, ...fields } = opened;
   report({ ...fields, sourceBranch: route.sourceBranch });
   if (status === "existing") warnOfUnused(ctx, given, opened);

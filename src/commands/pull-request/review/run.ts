@@ -1,15 +1,14 @@
 import { fileName } from "../../../domain/diff/paths.ts";
-import { configError } from "../../../domain/failure.ts";
 import type { Review } from "../../../domain/review/answer.ts";
 import { passes } from "../../../domain/review/findings.ts";
 import { describeFinding } from "../../../domain/review/prompt.ts";
 import { joinLines } from "../../../domain/text.ts";
 import type { Command, Completion, FlagsOf } from "../../../engine/command.ts";
-import { parsePullRequestUrl } from "../../../forge/access/location.ts";
 import type { Forge } from "../../../forge/types.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import { concludeReview } from "../../../steps/pull-request/conclude.ts";
 import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
+import { parseLink } from "../../../steps/pull-request/find.ts";
 import { findAccess, optionalRepository, orThrow, recordedRemotes } from "../../../steps/pull-request/forge-access.ts";
 import { loadForReview, loadPullRequestRules, offerPullReview } from "../../../steps/pull-request/review.ts";
 import { reviewBlocked } from "../../../steps/review/review.ts";
@@ -74,15 +73,4 @@ async function review(
   if (!passes(answer, threshold))
     throw reviewBlocked(answer, threshold, "Once the findings are fixed and pushed, run the command again.");
   return { status: "passed", summary: `The review passed with ${answer.score}/10. ${answer.summary}`.trim() };
-}
-
-/** The text is never quoted: it may hold a password. */
-function parseLink(url: string): NonNullable<ReturnType<typeof parsePullRequestUrl>> {
-  const link = parsePullRequestUrl(url.trim());
-  const hint = "Pass its web address, which ends in /pull/N, /pulls/N or /-/merge_requests/N.";
-  if (!link) throw configError("That is not the URL of a pull request or merge request.", hint);
-  // A session would store them.
-  if (/^[^/]*\/\/[^/]*@/.test(url))
-    throw configError("The pull request's URL holds credentials.", "Remove all up to the @.");
-  return link;
 }
