@@ -1,16 +1,17 @@
-import { accessSync, constants, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Failure } from "../domain/failure.ts";
 import { maskSecrets } from "../domain/secrets/gate.ts";
+import { mayAccess } from "../system/access.ts";
 import { shellWords } from "../system/shell-words.ts";
-import type { Repository } from "./repository.ts";
+import type { AnyIndex, Repository } from "./repository.ts";
 import { runGit, superviseGit, tryGit, withEnv } from "./run.ts";
 
 /** The user's hooks, for commits that `git commit` does not make. A hook that is not installed starts no process. */
 export interface Hooks {
   has(name: string): boolean;
   /** The hook's output, masked, if it failed. It sees the index of `repo`, by default the user's own. */
-  run(name: string, args: string[], options?: { input?: string; repo?: Repository }): Promise<string | undefined>;
+  run(name: string, args: string[], options?: { input?: string; repo?: AnyIndex }): Promise<string | undefined>;
 }
 
 const SHOWN_OUTPUT_CHARS = 6000;
@@ -23,7 +24,7 @@ export async function loadHooks(own: Repository): Promise<Hooks> {
   ]);
   const events = new Set(configured.stdout.toString().match(/\S+$/gm));
   const pathOf = (name: string): string => resolve(own.root, folder.replace(/\n$/, ""), name);
-  const has = (name: string): boolean => events.has(name) || isExecutable(pathOf(name));
+  const has = (name: string): boolean => events.has(name) || mayAccess(pathOf(name), "execute");
   return {
     has,
     async run(name, args, { input, repo = own } = {}) {
@@ -74,17 +75,8 @@ export function hookRefused(name: string, output: string, hint: string): Failure
   return new Failure("COMMIT_REJECTED", `The ${name} hook refused the commit:\n${output}`, hint);
 }
 
-function scratchFile({ scratch }: Repository, name: string, content: string): string {
+function scratchFile({ scratch }: AnyIndex, name: string, content: string): string {
   const path = scratch.path(name);
   writeFileSync(path, content);
   return path;
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

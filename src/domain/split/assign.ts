@@ -128,12 +128,7 @@ function place(selections: Selection[], id: string, rest: number, divided: Divid
   }
 }
 
-/** The ids of the changes that a selection holds any of. */
-export function idsIn({ ids, parts = [] }: Selection): string[] {
-  return [...ids, ...parts.map(({ id }) => id)];
-}
-
-export function describeChange({ id, paths }: Change): string {
+function describeChange({ id, paths }: Change): string {
   return `${id} (${showPath(paths[0] as string)})`;
 }
 

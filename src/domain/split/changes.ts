@@ -102,6 +102,11 @@ export function idsByPath(changes: Change[]): Map<string, string[]> {
   return ids;
 }
 
+/** The ids of the changes that a selection holds any of. */
+export function idsIn({ ids, parts = [] }: Selection): string[] {
+  return [...ids, ...parts.map(({ id }) => id)];
+}
+
 export function piecesOf<C extends Change>({ ids, parts = [] }: Selection, byId: Map<string, C>): Piece<C>[] {
   return [...ids.map((id) => byId.get(id) as C), ...parts.map((part) => ({ ...(byId.get(part.id) as C), part }))];
 }

@@ -3,8 +3,8 @@ import { MANIFEST_OF_LOCK_FILE } from "../diff/lock-files.ts";
 import type { FileDiff } from "../diff/parse.ts";
 import { fileName } from "../diff/paths.ts";
 import { parseShape } from "../shape.ts";
-import { assertComplete, assignChanges, FILLED_LIST, idsIn, planShape } from "./assign.ts";
-import { type Change, idsByPath, type PlannedCommit, type Selection } from "./changes.ts";
+import { assertComplete, assignChanges, FILLED_LIST, planShape } from "./assign.ts";
+import { type Change, idsByPath, idsIn, type PlannedCommit, type Selection } from "./changes.ts";
 
 const commit = z.object({ message: planShape.message, changes: planShape.changes }, "must be an object");
 const plan = z.object({

@@ -1,0 +1,41 @@
+import type { FileDiff } from "../domain/diff/parse.ts";
+import { PATCH_CONFIG, PATCH_OPTIONS, parseStream } from "./diff.ts";
+import { type Git, runGit, streamGit } from "./run.ts";
+
+const DIFF_EACH = ["diff-tree", "--stdin", "-r", "--root", "--ignore-submodules=none"];
+
+/** What each commit changed, for `parseEntries`. None may be a merge. */
+export async function readRawDiffs(git: Git, shas: string[]): Promise<string[]> {
+  const args = [...DIFF_EACH, "--always", "--raw", "--no-renames", "--no-abbrev"];
+  return (await runGit(git, args, { input: `${shas.join("\n")}\n` })).split(/^\w+\n/m).slice(1);
+}
+
+/** The diff of each commit in turn, all from one git process. Read each to its end before asking for the next. */
+export async function* streamEachDiff(
+  git: Git,
+  shas: string[],
+  raws: string[],
+): AsyncGenerator<AsyncGenerator<FileDiff[]>> {
+  const args = [...DIFF_EACH, "--no-commit-id", ...PATCH_OPTIONS];
+  const batches = parseStream(streamGit(git, args, { config: PATCH_CONFIG, input: `${shas.join("\n")}\n` }));
+  let unread: FileDiff[] = [];
+  // The patch does not mark where a commit ends, so its files are counted off against the raw diff. A rename stands
+  // for two of those entries, and a change of kind is printed as two files.
+  async function* filesOf(raw: string): AsyncGenerator<FileDiff[]> {
+    for (let left = (raw.match(/^:| T(?=\t)/gm) ?? []).length; left > 0; ) {
+      while (unread.length === 0) {
+        const { value, done } = await batches.next();
+        if (done) throw new Error("git's patch lacks files that its raw diff lists.");
+        unread = value;
+      }
+      let count = 0;
+      while (left > 0 && count < unread.length) left -= unread[count++]?.status === "renamed" ? 2 : 1;
+      yield unread.splice(0, count);
+    }
+  }
+  try {
+    for (const raw of raws) yield filesOf(raw);
+  } finally {
+    await batches.return(undefined);
+  }
+}

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { parseEntries, statesOf } from "../../domain/diff/entries.ts";
+import { showPath, unquotePath } from "../../domain/diff/paths.ts";
+import { listSome } from "../../domain/text.ts";
+import { importCommits } from "../../git/fast-import.ts";
+import type { Repository } from "../../git/repository.ts";
+import { writeDenied } from "../../git/run.ts";
+import { lstatIfPresent } from "../../system/files.ts";
+import type { Context } from "../context.ts";
+import { type UncommittedWork, uncommittedSlot } from "../journal/rewrite.ts";
+import { readStaged, stagePrivately } from "../snapshot/staging.ts";
+
+/** Scans the work tree, and stores all that is uncommitted as one more commit. `isKept` is false for scratch objects. */
+export async function captureWork(
+  ctx: Context,
+  repo: Repository,
+  head: string,
+  isKept: boolean,
+): Promise<UncommittedWork> {
+  // Staging would take a conflict's markers for content, so the user's index is checked for conflicts beside it.
+  const [{ raw, leftOut, isStored }] = await Promise.all([
+    stagePrivately(repo, head, undefined, true),
+    readStaged(repo, head, undefined),
+  ]);
+  if (!isStored) throw writeDenied("The uncommitted changes could not be stored.");
+  const unshown = leftOut.map(({ path, reason }) => `${showPath(path)} (${reason})`);
+  if (unshown.length > 0) ctx.warn(`Not shown, so they stay uncommitted: ${listSome(unshown)}.`);
+  const states = statesOf(parseEntries(raw), "after");
+  const stamps = [...states.keys()].map((gitPath): [string, string] => [gitPath, stampOf(repo, gitPath)]);
+  const [carrier] = await importCommits(repo, [{ parents: [head], states }]);
+  return { sha: carrier?.sha as string, stamps, isOutdated: !isKept };
+}
+
+/** Whether any of these files may have been edited since the work was captured. */
+export function isTouched(repo: Repository, { stamps }: UncommittedWork, gitPaths: Set<string>): boolean {
+  return stamps.some(([gitPath, stamp]) => gitPaths.has(gitPath) && stamp !== stampOf(repo, gitPath));
+}
+
+/** Makes the next run scan the work tree again. */
+export function expectFix(ctx: Context, repo: Repository, work: UncommittedWork): void {
+  ctx.session.record(uncommittedSlot(repo), { ...work, isOutdated: true });
+}
+
+function stampOf({ root }: Repository, gitPath: string): string {
+  const stats = lstatIfPresent(join(root, unquotePath(gitPath)));
+  return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
+}

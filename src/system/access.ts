@@ -1,0 +1,10 @@
+import { accessSync, constants } from "node:fs";
+
+export function mayAccess(path: string, right: "write" | "execute"): boolean {
+  try {
+    accessSync(path, right === "write" ? constants.W_OK : constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
