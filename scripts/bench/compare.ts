@@ -20,10 +20,10 @@ export async function compare(jobs: Contenders, baseline: string, scene: Scene, 
 export async function* besideCzg(workspace: Workspace, jobs: Record<string, Job>, runs?: number): AsyncGenerator<Row> {
   for (const [input, size] of Object.entries(SIZES)) {
     const repository = editedFiles(workspace, input, size);
-    const timeOf = await interleave(jobs, repository, runs);
+    const isDone = (): boolean => repository.git("log", "-1", "--format=%s") === MESSAGE;
+    const timeOf = await interleave(jobs, { ...repository, isDone }, runs);
     for (const [tool, job] of Object.entries(jobs)) {
       const facts = await inspect(job, repository);
-      if (repository.git("log", "-1", "--format=%s") !== MESSAGE) throw new Error(`${tool} did not make the commit.`);
       yield {
         input,
         tool,

@@ -8,7 +8,6 @@ import type { Job, Place } from "./measure.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface McpServer {
-  tools: string[];
   call(tool: string, args?: Record<string, unknown>): Promise<{ text: string; result: { sessionPath: string } }>;
   /** Resident memory now (`VmRSS`) or at its peak (`VmHWM`). Known only on Linux. */
   megabytes(field: "VmRSS" | "VmHWM"): number | undefined;
@@ -23,10 +22,9 @@ export async function startMcp([command = "", ...args]: string[], { cwd, env }: 
   const transport = new StdioClientTransport({ command, args: [...args, "mcp"], cwd, env, stderr: "ignore" });
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(transport);
-  const { tools } = await client.listTools();
+  await client.listTools();
   const status = `/proc/${transport.pid}/status`;
   return {
-    tools: tools.map(({ name }) => name),
     async call(name, args = {}) {
       const { content, isError, _meta } = (await client.callTool({ name, arguments: args })) as CallToolResult;
       const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");

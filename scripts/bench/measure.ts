@@ -27,10 +27,13 @@ export type Run = (words: string[], options?: RunOptions) => Promise<string>;
 /** What is timed. It may return a function that gives more columns, which is called only in an untimed run. */
 export type Job = (run: Run, place: Place) => Promise<unknown>;
 
-/** A place, and how to put it back as it was. That is done before every job, and is not timed. */
+/** A place, with what is done there before and after every job. Neither is timed. */
 export interface Scene {
   place: Place;
-  reset?(): unknown;
+  /** Puts it back as it was. */
+  reset?(job?: string): unknown;
+  /** Whether the job did its work. */
+  isDone?(job: string): boolean;
 }
 
 const CHOSEN_RUNS = process.env.BENCH_RUNS ? Number(process.env.BENCH_RUNS) : undefined;
@@ -59,18 +62,19 @@ export function runIn({ cwd, env }: Place, wrapper: string[] = []): Run {
 /** Times jobs turn by turn, so that a busy moment hits all alike. Returns a lookup of their medians in milliseconds. */
 export async function interleave(
   jobs: Record<string, Job>,
-  { place, reset }: Scene,
+  { place, reset, isDone }: Scene,
   runs = 7,
 ): Promise<(name: string) => number> {
   const contenders = Object.entries(jobs).map(([name, job]) => ({ name, job, times: [] as number[] }));
   for (let round = 0; round <= (CHOSEN_RUNS ?? runs); round++) {
-    for (const { job, times } of contenders) {
+    for (const { name, job, times } of contenders) {
       if (sum(times) > BUDGET_MS) continue;
-      await reset?.();
+      await reset?.(name);
       const start = performance.now();
       await job(runIn(place), place);
       // The first round only warms the caches.
       if (round > 0) times.push(performance.now() - start);
+      if (isDone && !isDone(name)) throw new Error(`${name} did not do its work.`);
     }
   }
   return (wanted) => median(contenders.find(({ name }) => name === wanted)?.times ?? []);

@@ -1,0 +1,45 @@
+import { binaryPath } from "../../binary/targets.ts";
+import { currentNode } from "../../conda.ts";
+import { CLI, hasFreshBinary, SCRIPT } from "../interfaces.ts";
+import { startMcp } from "../mcp-client.ts";
+import { median, type Place, type Row } from "../measure.ts";
+import { editedFiles, SIZES } from "../repositories.ts";
+import type { Workspace } from "../workspace.ts";
+
+const STARTS = 5;
+const CALLS_A_STRETCH = 500;
+
+/** What the server costs apart from its work. Its speed at each job is in the other suites. */
+export default async function* (workspace: Workspace): AsyncGenerator<Row> {
+  const { place } = editedFiles(workspace, "small", SIZES["3 files"]);
+  yield { server: "npm", ...(await startUp(CLI, place)), ...(await memoryOverCalls(place)) };
+  yield { server: "npm, current Node", ...(await startUp([currentNode(), SCRIPT], place)) };
+  if (hasFreshBinary()) yield { server: "binary", ...(await startUp([binaryPath()], place)) };
+}
+
+async function startUp(start: string[], place: Place): Promise<Row> {
+  const times: number[] = [];
+  let idle: number | undefined;
+  for (let round = 0; round < STARTS; round++) {
+    const startedAt = performance.now();
+    const server = await startMcp(start, place);
+    times.push(performance.now() - startedAt);
+    idle = server.megabytes("VmRSS");
+    await server.stop();
+  }
+  return { "start to tool list, ms": Math.round(median(times)), "idle MB": idle };
+}
+
+async function memoryOverCalls(place: Place): Promise<Row> {
+  const server = await startMcp(CLI, place);
+  const row: Row = {};
+  try {
+    for (let calls = 1; calls <= 2 * CALLS_A_STRETCH; calls++) {
+      await server.call("review");
+      if (calls % CALLS_A_STRETCH === 0) row[`MB after ${calls} calls`] = server.megabytes("VmRSS");
+    }
+  } finally {
+    await server.stop();
+  }
+  return row;
+}
