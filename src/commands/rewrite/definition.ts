@@ -7,6 +7,7 @@ export const rewrite = defineCommand({
   flags: {
     base: {
       type: "positional",
+      required: false,
       description: "Last commit to keep; by default the fork point",
     },
     root: { type: "boolean", excludes: ["base"], description: "Include the repository's first commit" },

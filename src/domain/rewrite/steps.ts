@@ -12,7 +12,7 @@ export function wrongOrder(piece: PlacedPiece, needed: PlacedPiece): WrongAnswer
     ? `Put ${piece.id} in the same commit as ${needed.id}, or in a later one.`
     : `The plan skips ${needed.id}: keep both, or leave both out.`;
   return new WrongAnswer(
-    `This order cannot apply: ${name(piece)} builds on ${name(needed)}, whose lines or file it edits or touches. ${remedy}`,
+    `This order cannot apply: ${name(piece)} builds on ${name(needed)}, whose lines or file it edits or adjoins. ${remedy}`,
   );
 }
 

@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { parseEntries, statesOf } from "../../domain/diff/entries.ts";
 import { showPath, unquotePath } from "../../domain/diff/paths.ts";
@@ -5,7 +6,6 @@ import { listSome } from "../../domain/text.ts";
 import { importCommits } from "../../git/fast-import.ts";
 import type { Repository } from "../../git/repository.ts";
 import { writeDenied } from "../../git/run.ts";
-import { lstatIfPresent } from "../../system/files.ts";
 import type { Context } from "../context.ts";
 import { type UncommittedWork, uncommittedSlot } from "../journal/rewrite.ts";
 import { readStaged, stagePrivately } from "../snapshot/staging.ts";
@@ -42,6 +42,11 @@ export function expectFix(ctx: Context, repo: Repository, work: UncommittedWork)
 }
 
 function stampOf({ root }: Repository, gitPath: string): string {
-  const stats = lstatIfPresent(join(root, unquotePath(gitPath)));
-  return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
+  try {
+    const { size, mtimeMs, ctimeMs } = lstatSync(join(root, unquotePath(gitPath)));
+    return `${size} ${mtimeMs} ${ctimeMs}`;
+  } catch {
+    // The file is gone, perhaps with its folder replaced by a file.
+    return "";
+  }
 }
