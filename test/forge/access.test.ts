@@ -97,6 +97,12 @@ describe("a configured token", () => {
     );
   });
 
+  it("asks for the host and the provider together", async () => {
+    expect(await decide("git@code.test:o/r", { authToken: "T" })).toMatch(
+      /remoteHost to code\.test.*pullRequest\.provider/,
+    );
+  });
+
   it("refuses a malformed token or address without quoting it", async () => {
     await expect(decide("git@github.com:o/r", { authToken: "sec\nret" })).rejects.toThrow(/^(?!.*ret).*character/);
     await expect(decide("", { apiBaseUrl: "https://me:hunter2@code.test" })).rejects.toThrow(
@@ -149,6 +155,30 @@ describe("with no token set", () => {
     expect(await decide("git@hub.test:o/r", {}, env)).toBe("github https://hub.test/api/v3 o/r login");
     expect(await decide("git@lab.test:o/r", {}, env)).toBe("gitlab https://lab.test/api/v4 o/r login");
     expect(await decide("git@evil.test:o/r", {}, env)).toContain("pullRequest.authToken is required");
+  });
+
+  it("has glab renew the token of a browser login, and leaves a personal token alone", async () => {
+    const PATH = programs({
+      glab: `case "$*" in
+        "config get is_oauth2 --host gitlab.com") echo true;;
+        "config get token --host "*) echo stored;;
+        "auth git-credential get") read -r _; read -r host; echo "username=oauth2"; echo "password=renewed-$host";;
+      esac`,
+    });
+    expect(await decide("git@gitlab.com:o/r", {}, { PATH })).toMatch(/ renewed-host=gitlab\.com$/);
+    expect(await decide("git@lab.test:o/r", {}, { PATH })).toMatch(/ stored$/);
+  });
+
+  it.each([
+    ["git@code.test:o/r.git", "https://code.test"],
+    ["http://code.test:3000/git/o/r.git", "http://code.test:3000/git"],
+    ["http://code.test:3000/o/r/pulls/1", "http://code.test:3000"],
+  ])("one hint names every setting that %s needs", async (target, web) => {
+    const refusal = await decide(target, {});
+    const remoteHost = /remoteHost to (\S+)/.exec(refusal)?.[1];
+    const provider = refusal.includes("pullRequest.provider") ? "gitea" : "auto";
+    expect(refusal).toContain("SMART_COMMIT_PULL_REQUEST_AUTH_TOKEN");
+    expect(await decide(target, { remoteHost, provider, authToken: "T" })).toBe(`gitea ${web}/api/v1 o/r T`);
   });
 
   it("starts no process for a local remote", async () => {

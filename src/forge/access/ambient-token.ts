@@ -59,8 +59,12 @@ export async function findAmbientToken(wanted: Wanted, env: Environment): Promis
 }
 
 async function glabLogin({ host, isNamed }: Wanted, env: Environment): Promise<string> {
-  const token = await outputOf("glab", ["config", "get", "token", "--host", host], env);
-  if (!token || isNamed || publicProvider(host)) return token;
+  const setting = (...args: string[]): Promise<string> => outputOf("glab", ["config", "get", ...args], env);
+  const [token, isOAuth] = await Promise.all([setting("token", "--host", host), setting("is_oauth2", "--host", host)]);
   // For a host that it does not know, glab falls back to its global setting.
-  return token === (await outputOf("glab", ["config", "get", "token"], env)) ? "" : token;
+  if (!token || (!isNamed && !publicProvider(host) && token === (await setting("token")))) return "";
+  if (isOAuth !== "true") return token;
+  // A browser login's token lasts two hours. As git's credential helper, glab renews it if it has expired.
+  const credential = await outputOf("glab", ["auth", "git-credential", "get"], env, `protocol=https\nhost=${host}\n\n`);
+  return /^password=(\S+)/m.exec(credential)?.[1] ?? token;
 }

@@ -4,7 +4,7 @@ import { type Environment, findOnPath } from "../../system/environment.ts";
 const TIME_LIMIT_MS = 5000;
 
 /** What a helper program prints, or nothing if it is missing, fails or hangs: each is only one of several ways. */
-export async function outputOf(name: string, args: string[], env: Environment): Promise<string> {
+export async function outputOf(name: string, args: string[], env: Environment, input = ""): Promise<string> {
   const program = findOnPath(name, env);
   if (!program) return "";
   return new Promise((resolve) => {
@@ -16,6 +16,7 @@ export async function outputOf(name: string, args: string[], env: Environment): 
       child.kill("SIGKILL");
       resolve("");
     }, TIME_LIMIT_MS);
-    child.stdin?.end();
+    // A program that exits without reading closes the pipe, which is no fault.
+    child.stdin?.on("error", () => undefined).end(input);
   });
 }

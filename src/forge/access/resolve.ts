@@ -55,40 +55,66 @@ export async function resolveAccess(query: AccessQuery): Promise<AccessResult> {
     const also = token ? "" : ` ${TOKEN_SETTING} is required too, unless gh or glab has a login for it.`;
     return refuse(
       `No forge is known: no remote is on one, and no setting names one.${also}`,
-      "Set pullRequest.remoteHost.",
+      settingsHint({ remoteHost: "its host", provider: !chosen, token: !token }),
     );
   }
   if (named && location && !isOnForge(location, named) && !isGatewayFor(location, named, settings)) {
-    return refuse(`${hostOf(location)} is not the configured forge, ${web.host}.`, NAME_THE_HOST);
+    return refuse(
+      `${hostOf(location)} is not the configured forge, ${web.host}.`,
+      `If that forge is meant, set pullRequest.remoteHost to ${addressOf(webUrlOf(location, "github"))}, with a token and a pullRequest.provider that are its own.`,
+    );
   }
 
   const detected = chosen ?? detectProvider(web.host, named?.api, location?.shape) ?? gatewayProvider(location);
   const found = token
     ? { provider: detected ?? providerOfToken(token), token, source: TOKEN_SETTING }
     : await findAmbientToken({ host: web.host, provider: detected, isNamed: named !== undefined }, env);
+  const hint = settingsHint({
+    remoteHost: !named && !publicProvider(web.host) && addressOf(web),
+    provider: !(found?.provider ?? detected),
+    token: !found,
+  });
   if (!found) {
-    return refuse(
-      `${TOKEN_SETTING} is required to reach ${web.host}, and no login for that host was found.`,
-      "Export SMART_COMMIT_PULL_REQUEST_AUTH_TOKEN, or log in to that host with gh or glab.",
-    );
+    return refuse(`${TOKEN_SETTING} is required to reach ${web.host}, and no login for that host was found.`, hint);
   }
   if (token && !named && !(await mayGoTo(web.host, query))) {
-    return refuse(`The token is not sent to ${web.host}: nothing shows that it belongs there.`, NAME_THE_HOST);
+    return refuse(
+      `The token is not sent to ${web.host}: nothing shows that it belongs there.`,
+      publicProvider(web.host) ? NAME_THE_HOST : `${hint} Do so only if the token is for that host.`,
+    );
   }
   const { provider } = found;
   if (!provider) {
-    return refuse(`Cannot tell which forge ${web.host} runs.`, "Set pullRequest.provider to github, gitlab or gitea.");
+    return refuse(`Cannot tell which forge ${web.host} runs.`, hint);
   }
   // A header with such a character is refused by an error that quotes it.
   if (!/^[!-~]+$/.test(found.token)) {
     throw configError(`The token from ${found.source} has a space or a character that no token has.`, "Copy it again.");
   }
-  const forge = named ?? { web: location ? webUrlOf(location, provider) : web };
+  const implied = location ? webUrlOf(location, provider) : web;
+  // A host's name alone does not say that Gitea lives under a path, but the location does.
+  const forge = named
+    ? { ...named, web: web.pathname === "/" ? new URL(implied.pathname, web) : web }
+    : { web: implied };
   const project = location ? projectOn(provider, forge.web, location) : "";
   return { access: { site: siteAt(provider, forge), token: found.token, tokenSource: found.source, project } };
 }
 
 const NAME_THE_HOST = "If the token is for that forge, name its host in pullRequest.remoteHost.";
+
+/** Names everything that is missing at once, so that one more try is enough. */
+function settingsHint(missing: { remoteHost: string | false; provider: boolean; token: boolean }): string {
+  const settings = [
+    missing.remoteHost && `pullRequest.remoteHost to ${missing.remoteHost} (--pull-request-remote-host)`,
+    missing.provider && "pullRequest.provider to github, gitlab or gitea (--pull-request-provider)",
+    missing.token && `${TOKEN_SETTING} (export SMART_COMMIT_PULL_REQUEST_AUTH_TOKEN)`,
+  ];
+  return `Set ${settings.filter(Boolean).join(", and ")}.${missing.token ? " Or log in to that host with gh or glab." : ""}`;
+}
+
+function addressOf(web: URL): string {
+  return web.protocol === "https:" ? web.host : web.origin;
+}
 
 function refuse(message: string, hint: string): AccessResult {
   return { refusal: configError(message, hint) };
