@@ -17,13 +17,19 @@ const FOREIGN_BLOCK = /^\s*(?:---|\+\+\+|;;;)|(?:^|\n)[ >]*(?:>>>\s*(?:\n|$)|\$\
 /** Under a footnote or a description, indented lines are prose. */
 const INDENTS_PROSE = /^ {0,3}(?:\[\^[^\]\n]+\]:|[:~] )/m;
 const TABLE_RULE = /^[ >|:]*-[ |:-]*$/m;
-/** Deeper nesting than anyone writes would take the parser seconds. */
+
+// The parser takes quadratic time on some input that nobody writes: a minute for 60 KB of unmatched emphasis.
+/** Emphasis never moves code. */
+const WITHOUT_EMPHASIS = { extensions: [{ disable: { null: ["attention"] } }] };
+/** For each of these, the parser may search the rest of the paragraph. */
+const OPENER = /<[!?]|\]\(/g;
+const MAX_OPENERS = 300;
 const DEEP_NESTING = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){20}/m;
 
 /** The code blocks and spans that every forge shows as code, in order. What is in doubt is left out. */
 export function codeRanges(text: string): Range[] {
-  if (DEEP_NESTING.test(text)) return [];
-  const nodes = descendants(fromMarkdown(text));
+  if (DEEP_NESTING.test(text) || (text.match(OPENER)?.length ?? 0) > MAX_OPENERS) return [];
+  const nodes = descendants(fromMarkdown(text, WITHOUT_EMPHASIS));
   const blocks = nodes.filter(({ type }) => type === "code").map(rangeOf);
   const prose = outside(text, { start: 0, end: text.length }, blocks);
   if (FOREIGN_BLOCK.test(prose)) return [];

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, onTestFinished } from "vitest";
 import * as z from "zod/mini";
 import { type Api, createApi } from "../../src/forge/http/api.ts";
@@ -74,6 +75,17 @@ describe("repeating", () => {
     expect(gateway.requests[1].startedAt - gateway.requests[0].endedAt).toBeGreaterThan(290);
   });
 
+  it("stays away until a rate limit lifts, and then works again", async () => {
+    const gateway = await serving();
+    gateway.inject({ match: /./, reply: json(200, { errors: [{ type: "RATE_LIMITED" }] }, { "retry-after": "1" }) });
+    const api = apiAt(gateway.url, { rateLimitWaitMs: 0 });
+    const { liftsAt } = await api.get("/x", Numbers).catch((error) => error);
+    await expect(api.get("/x", Numbers)).rejects.toMatchObject({ liftsAt });
+    expect(gateway.requests).toHaveLength(1);
+    await sleep(liftsAt - Date.now() + 10);
+    expect(await api.get("/x", Numbers)).toEqual([1]);
+  });
+
   it("says when a long rate limit lifts", async () => {
     const headers = { "x-ratelimit-remaining": "0", "x-ratelimit-reset": `${Math.floor(Date.now() / 1000) + 1800}` };
     const gateway = await serving(() => json(403, {}, headers));
@@ -99,6 +111,50 @@ describe("redirects", () => {
       expect(elsewhere.requests).toEqual([]);
     },
   );
+});
+
+describe("downloads", () => {
+  async function download(api: Api) {
+    const chunks: Uint8Array[] = [];
+    return [await api.download("/log", (chunk) => chunks.push(chunk)), Buffer.concat(chunks).toString()];
+  }
+
+  it("follow a redirect to another origin without the token, and keep its signature out of the debug lines", async () => {
+    const storage = await serving(() => ({ status: 200, body: "the log" }));
+    const gateway = await serving(() => ({ status: 302, headers: { location: `${storage.url}/1?signature=s` } }));
+    const lines: string[] = [];
+    const site = { provider: "github", host: "forge.test", apiUrl: gateway.url } as const;
+    const api = createApi({ site, token: TOKEN, env: {}, debug: (line) => lines.push(line) });
+    expect(await download(api)).toEqual(["whole", "the log"]);
+    expect(JSON.stringify(storage.requests)).not.toContain(TOKEN);
+    expect(lines.map((line) => line.replace(/ \d+ ms$/, ""))).toEqual([
+      `GET ${gateway.url}/log 302`,
+      `GET ${storage.url}/1 200`,
+    ]);
+  });
+
+  it("keep what arrived before a stall, and never start again", async () => {
+    const host = await listening(createServer((_, response) => response.write("start")));
+    expect(await download(apiAt(`http://${host}`, { timeMs: 300 }))).toEqual(["cut", "start"]);
+  });
+
+  it("stop at the size limit", async () => {
+    const chunk = Buffer.alloc(100_000, "x");
+    const host = await listening(
+      createServer((_, response) => response.on("drain", () => response.write(chunk)).write(chunk)),
+    );
+    const [outcome, text] = await download(apiAt(`http://${host}`, { logBytes: 1_000_000 }));
+    expect([outcome, text.length <= 1_000_000]).toEqual(["cut", true]);
+  });
+
+  it("report an expired log, but throw the sink's own failure", async () => {
+    const gateway = await serving();
+    gateway.inject({ match: /./, reply: json(410, {}) });
+    expect(await download(apiAt(gateway.url))).toEqual(["unavailable", ""]);
+    await expect(apiAt(gateway.url).download("/log", () => Promise.reject(new Error("Disk full")))).rejects.toThrow(
+      "Disk full",
+    );
+  });
 });
 
 describe("replies", () => {

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { fromMarkdown } from "mdast-util-from-markdown";
 import { describe, expect, it } from "vitest";
 import { parsePullRequestUrl, parseRemote } from "../../src/forge/access/location.ts";
 import { inert } from "../../src/forge/inert.ts";
@@ -106,11 +107,18 @@ it("no text makes a parser throw, or yield a host or path that could steer a req
 });
 
 describe("posted text", () => {
-  it("never has a command at the start of a line, as GitLab reads lines", () => {
+  it("never has a command at the start of a line outside a fence, as the oldest GitLab reads them", () => {
     fc.assert(
-      fc.property(soup("/merge", "/", "mer", "ge", "/Approve", "\r", "\n", " ", "```", "`", "\\", "> "), (text) => {
-        expect(inert(text, "typed").replaceAll("\r", "").trim()).not.toMatch(/^\/(?:merge|approve)(?: |$)/im);
-      }),
+      fc.property(
+        soup("/merge", "/", "mer", "ge", "/Approve", "\r", "\n", " ", "```", "~~~", "`", "\\", "> "),
+        (text) => {
+          expect(
+            inert(text, "typed")
+              .replace(/^```.+?\n```$/gms, "")
+              .trimEnd(),
+          ).not.toMatch(/^\/(?:merge|approve)(?: |$)/im);
+        },
+      ),
     );
   });
 
@@ -122,6 +130,52 @@ describe("posted text", () => {
     ["![](https://x.test/a) `vec![1]`", "comment", "!\u200b[](https://x.test/a) `vec![1]`"],
     ["\\`@all`", "comment", "\\`@\u200ball`"],
   ] as const)("%j may mention %s", (text, mentions, expected) => expect(inert(text, mentions)).toBe(expected));
+
+  it("mentions nobody outside code, and is not changed by a second pass", () => {
+    const prose = (node) => (node.type === "text" ? [node.value] : (node.children ?? []).flatMap(prose));
+    fc.assert(
+      fc.property(
+        soup(" @all", "\n", "\n\n", "    ", "```", "~~~", "`", "\\", "> ", "- ", "<img>", "![a](b)"),
+        (text) => {
+          const posted = inert(text, "comment");
+          expect(prose(fromMarkdown(posted)).join("\n")).not.toContain("@all");
+          expect(inert(posted, "comment")).toBe(posted);
+        },
+      ),
+    );
+  });
+
+  it.each([
+    "```c++\n@Override\n/build\n```",
+    "```suggestion:-0+0\n@Input() name = `a`;\n/build all\n```",
+    "````md\n```\n@Override\n```\n/build\n````",
+    "~~~\n@Override\n/build\n~~~",
+    "1. Try:\n\n   ```java\n   @Override\n   /build\n   ```",
+    "> ```\n> @Override fixes #1\n> ```",
+    "Try:\n\n    @Override\n    /build",
+    "Use ``@a(`b`)`` or `x | @y`, for $5",
+    "```\n/merge\n>>>\n$$\n```",
+    "```\n@Override\n/build",
+  ])("keeps the code in %j exact", (text) => expect(inert(text, "comment")).toBe(text));
+
+  it.each([
+    ["a table's cell", "| a | b |\n|---|---|\n| `x | @all` |"],
+    ["a bare link", "https://x.test/` @all `"],
+    ["mathematics", "$a`$ @all `"],
+    ["a footnote", "[^1]: a\n\n    @all"],
+    ["GitLab's long quote", ">>>\n```\n>>>\n@all\n```"],
+    ["front matter", "---\n```\n---\n@all\n```"],
+    ["an HTML block", "<div>\n```\n\n@all\n```"],
+    ["a tag that was defused", "<img>\n```\n\n```\n@all\n```"],
+  ])("does not trust code that %s may end", (_, text) => expect(inert(text, "comment")).not.toContain("@all"));
+
+  it.each(["does not fix #1", "Closes: o/r#2", "(**resolved** !3)", "reopens https://x.test/o/r/issues/4"])(
+    "%j acts on an issue only in a description",
+    (text) => {
+      expect(inert(text, "comment")).toMatch(/(?:fix|Closes|resolved|reopens)\u200b/);
+      expect(inert(text, "description")).toBe(text);
+    },
+  );
 
   it("is cut to fit before commands are escaped", () => {
     const posted = inert(`${"x".repeat(59_992)}\n/merge and more`, "comment");

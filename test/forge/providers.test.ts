@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { inert } from "../../src/forge/inert.ts";
 import type { Forge, PullRequest } from "../../src/forge/types.ts";
 import { type Clone, clientOf, cloneOf, newPull, numberedLines } from "../support/forge/clone.ts";
 import { availableForges } from "../support/forge/index.ts";
@@ -80,8 +81,8 @@ describe.each(availableForges())("the $provider client", ({ provider, start }) =
   }
 
   it("sees only the account's own comments", async () => {
-    await author.addComment(pull, "By the author");
-    await reviewer.addComment(pull, "By the reviewer");
+    await author.addComment(pull, inert("By the author", "comment"));
+    await reviewer.addComment(pull, inert("By the reviewer", "comment"));
     await reviewer.addInlineComments(pull, [
       { path: "a.txt", oldPath: "a.txt", oldLine: 9, newLine: 9, body: "Inline" },
     ]);
@@ -94,7 +95,7 @@ describe.each(availableForges())("the $provider client", ({ provider, start }) =
     const newer = await clone.commit("Slip in", { "late.txt": "late\n" });
     await clone.git("push", "origin", "topic");
     await forge.sawPush(project, pull.number, newer);
-    await expect(reviewer.merge(pull, false)).rejects.toThrow(/HTTP 409/);
+    await expect(reviewer.merge(pull, false)).rejects.toMatchObject({ status: 409 });
     expect((await forge.pulls(project, "topic"))[0].state).toBe("open");
 
     const current = await reviewer.read(pull);

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { withAwaited } from "../checks.ts";
 import type { Api } from "../http/api.ts";
 import type { Check, CheckState } from "../types.ts";
+import { actionsJobs } from "./actions.ts";
 import { nodesOf, type Problem, pagedList } from "./graphql.ts";
 
 const text = z.nullish(z.string());
@@ -87,27 +88,51 @@ const STATES: Record<string, CheckState> = {
 };
 const UNREADABLE = "(checks that this token may not read)";
 
-/** A fine-grained token is refused the check runs of a private repository, and nothing else. */
+/**
+ * A fine-grained token is refused the check runs of a private repository, and some plans are refused the rules.
+ * Without the rules no required check is named, but the merge state still shows that one is missing.
+ */
 export function isAboutChecks({ type, path }: Problem): boolean {
-  return type === "FORBIDDEN" && (path ?? []).some((key) => key === "statusCheckRollup" || key === "checkSuites");
+  return (
+    type === "FORBIDDEN" && (path ?? []).some((key) => /^(?:statusCheckRollup|checkSuites|baseRef)$/.test(`${key}`))
+  );
 }
 
-export async function readChecks(api: Api, project: string, pull: CheckFields, wasRefused: boolean): Promise<Check[]> {
+export async function readChecks(api: Api, project: string, pull: CheckFields, problems: Problem[]): Promise<Check[]> {
   const head = pull.head.nodes.find(({ commit }) => commit.oid === pull.headRefOid)?.commit;
-  const rollup = head?.statusCheckRollup;
-  if (wasRefused && (!rollup || rollup.contexts.nodes.includes(null))) {
-    const readable = latestOf(rollup?.contexts.nodes ?? []).map((context) => toCheck(context, project, pull));
-    return [...readable, { name: UNREADABLE, state: stateOf(rollup?.state) }];
-  }
+  // The list of commits can lag behind a push, and no checks seen is not the same as none.
+  if (!head) return [{ name: "(checks of the latest push)", state: "pending" }];
+  const rollup = head.statusCheckRollup;
+  const isRefused = problems.some(({ path }) => path?.includes("head") && path.at(-1) === "statusCheckRollup");
+  if (isRefused || rollup?.contexts.nodes.includes(null)) return readWithoutCheckRuns(api, project, pull, rollup);
   const contexts = latestOf(rollup ? await CONTEXTS.all(api, rollup.id, rollup.contexts) : []);
   const checks = contexts.map((context) => toCheck(context, project, pull));
   const all = withAwaited(checks, requiredNames(pull), previousNames(pull));
   if (all.some(({ state }) => state === "pending")) return all;
   // A job that waits for another has no check run yet. Only its workflow shows that more is to come.
-  const running = (head?.checkSuites?.nodes ?? []).flatMap((suite) =>
+  const running = (head.checkSuites?.nodes ?? []).flatMap((suite) =>
     suite?.workflowRun && suite.status !== "COMPLETED" ? suite.workflowRun : [],
   );
   return [...all, ...running.map(({ workflow, url }): Check => ({ name: workflow.name, state: "pending", url }))];
+}
+
+/** Other apps' check runs stay unseen, so the commit's overall state is added where nothing that was seen explains it. */
+async function readWithoutCheckRuns(
+  api: Api,
+  project: string,
+  pull: CheckFields,
+  rollup: z.infer<typeof HeadCommit>["statusCheckRollup"],
+): Promise<Check[]> {
+  const sha = pull.headRefOid;
+  const jobs = (await actionsJobs(api, project, sha)).map(({ id, name, conclusion, html_url }) => ({
+    name,
+    state: stateOf(conclusion?.toUpperCase()),
+    url: html_url ?? undefined,
+    log: { project, sha, job: String(id) },
+  }));
+  const checks = [...latestOf(rollup?.contexts.nodes ?? []).map((context) => toCheck(context, project, pull)), ...jobs];
+  const overall = stateOf(rollup?.state);
+  return checks.some(({ state }) => state === overall) ? checks : [...checks, { name: UNREADABLE, state: overall }];
 }
 
 /** A workflow that ran again leaves its earlier, often cancelled, runs on the commit. */

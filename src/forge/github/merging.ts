@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { blockedError, isStatus, onStatus } from "../error.ts";
+import { blockedError, ForgeError, isStatus, onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { poll } from "../shared/poll.ts";
 import { encodePath, pullPath, repoPath } from "../shared/repos-api.ts";
@@ -35,6 +35,10 @@ export function merging(api: Api, stack: StackTools): Merging {
         api.get(repoPath(pull.project), MergeSettings),
         readRules(api, pull),
       ]);
+      if (rules.headRefOid !== pull.headSha) {
+        const message = `The head of ${pull.url} is no longer ${pull.headSha}.`;
+        throw new ForgeError("status", message, "Check the new head, then try again.", 409);
+      }
       // GitHub lets an admin's merge through every protection unasked, so the refusal has to be ours.
       const [blocker] = blockersOf(rules);
       if (blocker) throw blockedError(pull.url, blocker);

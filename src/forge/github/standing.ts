@@ -9,9 +9,11 @@ import { nodesOf, pagedList, partialQuery, queryPull, refusal } from "./graphql.
 /** More pull requests than this in one query can run into GitHub's time limit. */
 const BATCH_SIZE = 10;
 
-export const RULE_FIELDS = "id state mergeable mergeStateStatus reviewDecision isMergeQueueEnabled isInMergeQueue";
+export const RULE_FIELDS =
+  "id headRefOid state mergeable mergeStateStatus reviewDecision isMergeQueueEnabled isInMergeQueue";
 export const RuleFields = z.object({
   id: z.string(),
+  headRefOid: z.string(),
   state: z.string(),
   mergeable: z.string(),
   mergeStateStatus: z.string(),
@@ -65,7 +67,7 @@ async function readStanding(api: Api, ref: PullRequestRef): Promise<Standing> {
     queryPull(api, ref, FIELDS, Fields, isAboutChecks),
   ]);
   const [checks, threads, verdicts] = await Promise.all([
-    readChecks(api, pull.project, fields, problems.length > 0),
+    readChecks(api, pull.project, fields, problems),
     THREADS.all(api, fields.id, fields.reviewThreads),
     VERDICTS.all(api, fields.id, fields.latestOpinionatedReviews),
   ]);
@@ -119,7 +121,7 @@ async function checksOfBatch(api: Api, refs: PullRequestRef[]): Promise<ChecksSt
       const own = problems.filter(({ path }) => (path?.[0] ?? `pull${n}`) === `pull${n}`);
       const fields = data[`pull${n}`]?.pullRequest;
       if (!fields || !own.every(isAboutChecks)) throw refusal(api, own);
-      return checksState(await readChecks(api, project, fields, own.length > 0));
+      return checksState(await readChecks(api, project, fields, own));
     }),
   );
 }

@@ -28,6 +28,8 @@ export interface Fault {
   /** Runs at that moment. If there is no `reply`, the request then goes on as usual. */
   run?: () => unknown;
   reply?: Outgoing | "drop" | "hang";
+  /** Changes the forge's own JSON reply in place. */
+  edit?: (reply: never) => unknown;
 }
 
 /** The loopback front of a forge, which counts, delays and breaks API requests. Git's own traffic is left alone. */
@@ -70,6 +72,12 @@ export async function startGateway(serve: (request: Incoming) => Outgoing | Prom
     const fault = takeFault(`${line} ${request.body}`);
     const early = fault?.when === "after" ? await serve(request) : undefined;
     await fault?.run?.();
+    if (fault?.edit) {
+      const { status, body } = early ?? (await serve(request));
+      const value = JSON.parse(String(body));
+      fault.edit(value as never);
+      return json(status, value);
+    }
     return fault?.reply ?? early ?? serve(request);
   }
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Json } from "./github/description.ts";
 import type { Place, PullActions, TestReview, TestUser } from "./types.ts";
 
+export const PASSWORD = "only-for-this-test-1A!";
 const EVENTS = {
   commented: "COMMENT",
   approved: "APPROVED",
@@ -21,7 +22,26 @@ export function giteaCaller(url: string, adminToken: string): Call {
   };
 }
 
-export function actionsOn(call: Call, project: string, number: number): PullActions {
+async function submitForm(webUrl: string, login: string, path: string, fields: Record<string, string>): Promise<void> {
+  const cookies = new Map<string, string>();
+  async function visit(page: string, form?: Record<string, string>): Promise<void> {
+    const response = await fetch(webUrl + page, {
+      redirect: "manual",
+      headers: { cookie: [...cookies].map((pair) => pair.join("=")).join("; ") },
+      ...(form && { method: "POST", body: new URLSearchParams({ ...form, _csrf: cookies.get("_csrf") ?? "" }) }),
+    });
+    if (response.status >= 400) throw new Error(`Gitea: ${page} gave ${response.status}`);
+    for (const line of response.headers.getSetCookie()) {
+      const [name = "", value = ""] = line.split(/[=;]/);
+      cookies.set(name, value);
+    }
+  }
+  await visit("/user/login", { user_name: login, password: PASSWORD });
+  await visit("/");
+  await visit(path, fields);
+}
+
+export function actionsOn(call: Call, webUrl: string, project: string, number: number): PullActions {
   const path = `/repos/${project}/pulls/${number}`;
 
   async function review(
@@ -55,7 +75,12 @@ export function actionsOn(call: Call, project: string, number: number): PullActi
     async deleteThread(place) {
       for (const { id } of await commentsAt(place)) await call("DELETE", `/repos/${project}/issues/comments/${id}`);
     },
-    resolveThread: () => Promise.reject(new Error("Gitea's API cannot resolve a thread")),
+    // The API cannot do this, so the thread's writer does it on the web page.
+    async resolveThread(place) {
+      const [{ id, user }] = await commentsAt(place);
+      const form = { origin: "timeline", action: "Resolve", comment_id: `${id}` };
+      await submitForm(webUrl, user.login, `/${project}/issues/resolve_conversation`, form);
+    },
     async merge({ token }, method = "merge") {
       for (let tries = 0; ; tries++) {
         try {

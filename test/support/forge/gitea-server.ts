@@ -111,7 +111,7 @@ ISSUE_INDEXER_TYPE=db
 [cron.update_checker]
 ENABLED=false
 [actions]
-ENABLED=false
+ENABLED=true
 [mirror]
 ENABLED=false
 [picture]

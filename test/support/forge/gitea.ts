@@ -2,13 +2,12 @@ import { request as httpRequest } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Incoming, type Outgoing, startGateway } from "./gateway.ts";
-import { actionsOn, giteaCaller } from "./gitea-people.ts";
+import { actionsOn, giteaCaller, PASSWORD } from "./gitea-people.ts";
 import { startGiteaServer } from "./gitea-server.ts";
 import type { Json } from "./github/description.ts";
 import type { SeenPull, TestForge, TestUser } from "./types.ts";
 
 const STATUSES = { passing: "success", failing: "failure", pending: "pending", neutral: "skipped" };
-const PASSWORD = "only-for-this-test-1A!";
 
 /** A real Gitea behind the gateway. Set-up and inspection go straight to it, and so are not counted. */
 export async function startGitea(program: string): Promise<TestForge> {
@@ -47,7 +46,10 @@ export async function startGitea(program: string): Promise<TestForge> {
       approvals: reviews
         .filter(({ state }) => state === "APPROVED")
         .map(({ user, commit_id }) => ({ author: user.login, sha: commit_id })),
-      resolved: [],
+      resolved: inline
+        .flat()
+        .filter(({ resolver }) => resolver)
+        .map(({ path, position, original_position }) => ({ path, line: position || original_position })),
       isQueued: false,
     };
   }
@@ -109,7 +111,7 @@ export async function startGitea(program: string): Promise<TestForge> {
       );
     },
 
-    on: (project, number) => actionsOn(call, project, number),
+    on: (project, number) => actionsOn(call, server.url, project, number),
     postCheck: (project, sha, { name, state, summary }) =>
       call("POST", `/repos/${project}/statuses/${sha}`, {
         context: name,

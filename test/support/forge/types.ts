@@ -80,7 +80,6 @@ export interface PullActions {
   reply(user: TestUser, place: Place, body: string): Promise<void>;
   comment(user: TestUser, body: string): Promise<void>;
   deleteThread(place: Place): Promise<void>;
-  /** Gitea's API cannot. */
   resolveThread(place: Place): Promise<void>;
   merge(user: TestUser, method?: MergeMethod): Promise<void>;
   close(): Promise<void>;

@@ -26,7 +26,10 @@ const compiled = new Map<Json, ValidateFunction>();
 
 export function findOperation(method: string, path: string): { operation: Operation; params: Json } | undefined {
   for (const operation of operations.filter((candidate) => candidate.method === method)) {
-    const pattern = operation.path.replace(/\{(ref|branch)\}/, "(?<$1>.+)").replace(/\{(\w+)\}/g, "(?<$1>[^/]+)");
+    const pattern = operation.path
+      .replaceAll(".", "\\.")
+      .replace(/\{(ref|branch)\}/, "(?<$1>.+)")
+      .replace(/\{(\w+)\}/g, "(?<$1>[^/]+)");
     const match = new RegExp(`^${pattern}$`).exec(path);
     if (match) return { operation, params: match.groups ?? {} };
   }

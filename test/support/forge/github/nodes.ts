@@ -2,7 +2,7 @@ import { git, linesOf } from "../bare-repository.ts";
 import type { Hub, InlineNote, Note, Pull, User } from "../hub.ts";
 import { checksAt, lacksApprovals, protectionOf, threadsOf, verdictsOf } from "../reviews.ts";
 import type { Json } from "./description.ts";
-import { mergeStateOf, pullUrl, REVIEW_STATES } from "./shapes.ts";
+import { CONCLUSIONS, mergeStateOf, pullUrl, REVIEW_STATES } from "./shapes.ts";
 
 // The double's state as GraphQL nodes. A field that costs something is a function, and runs only if asked for.
 
@@ -11,8 +11,6 @@ export interface Viewer {
   user: User;
   origin: string;
 }
-
-const CONCLUSIONS = { passing: "SUCCESS", failing: "FAILURE", neutral: "SKIPPED", pending: null };
 
 export function connection<T>(all: () => T[], toNode: (item: T) => unknown = (item) => item) {
   return ({ first, last, after }: Json) => {

@@ -1,9 +1,10 @@
 import { branchesOf, changesBetween, git, hasCommit, isAncestor, linesOf, logOf, tipOf } from "../bare-repository.ts";
 import { Refusal } from "../double.ts";
 import type { Hub, Pull, Repository, User } from "../hub.ts";
-import { addReply, addReview, protectionOf } from "../reviews.ts";
+import { addReply, addReview, checksAt, protectionOf } from "../reviews.ts";
 import type { Json } from "./description.ts";
 import {
+  CONCLUSIONS,
   commentShape,
   commitShape,
   fileShape,
@@ -99,8 +100,7 @@ function updatePull(call: Call): object {
   return wholePull(call);
 }
 
-function compare({ repository: { directory }, params }: Call): object {
-  const [base, head] = params.basehead.split("...");
+function compare({ repository: { directory }, params: { base, head } }: Call): object {
   if (!hasCommit(directory, base)) throw new Refusal(404, { message: "Not Found" });
   const status = base === head ? "identical" : isAncestor(directory, base, head) ? "ahead" : "diverged";
   return { status, files: changesBetween(directory, base, head).files.slice(0, 300).map(fileShape) };
@@ -175,6 +175,18 @@ export const ROUTES: Record<string, (call: Call) => unknown> = {
     return { name, commit: { sha }, protected: repository.protections.has(name) };
   },
   "repos/compare-commits": compare,
+  // The jobs of a commit make one run, which has the id of the first.
+  "actions/list-workflow-runs-for-repo": ({ repository, url }) => {
+    const runs = checksAt(repository, url.searchParams.get("head_sha") ?? "").slice(0, 1);
+    return { workflow_runs: runs.map(({ id }) => ({ id, event: "pull_request" })) };
+  },
+  "actions/list-jobs-for-workflow-run": ({ repository, params }) => {
+    const sha = repository.checks.find(({ id }) => `${id}` === params.run_id)?.sha ?? "";
+    const jobs = checksAt(repository, sha).filter(({ log }) => log !== undefined);
+    return {
+      jobs: jobs.map(({ id, name, state }) => ({ id, name, conclusion: CONCLUSIONS[state]?.toLowerCase() ?? null })),
+    };
+  },
   "actions/download-job-logs-for-workflow-run": ({ repository, params }) => {
     if (!repository.checks.some(({ id, log }) => `${id}` === params.job_id && log !== undefined))
       throw new Refusal(404, { message: "Not Found" });

@@ -68,6 +68,8 @@ export function commitShape(hub: Hub, webUrl: string, commit: ReturnType<typeof 
   };
 }
 
+export const CONCLUSIONS = { passing: "SUCCESS", failing: "FAILURE", neutral: "SKIPPED", pending: null };
+
 export const REVIEW_STATES = {
   commented: "COMMENTED",
   approved: "APPROVED",
