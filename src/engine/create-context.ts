@@ -7,35 +7,36 @@ import type { Git } from "../git/run.ts";
 import type { Session } from "../session/session.ts";
 import type { Turns } from "../session/turns.ts";
 import type { Context } from "../steps/context.ts";
-import type { Environment } from "../system/environment.ts";
 import type { Scratch } from "../system/private-folder.ts";
 import { shellWords } from "../system/shell-words.ts";
+import type { Host } from "./host.ts";
 import type { Setup } from "./invocation.ts";
 import type { Log } from "./log.ts";
-
-/** What the outside world gives a run. */
-export interface Host {
-  cwd: string;
-  env: Environment;
-  /** The runtime and its version. */
-  engine: string;
-  /** The words that start this copy of the program. */
-  launcher(): string[];
-  progress(message: string): void;
-  signal?: AbortSignal;
-}
 
 export interface GitAccess {
   git(cwd: string): Promise<Git>;
   repository(path: string): Promise<Repository>;
 }
 
-export function openGit({ env, signal }: Host, scratch: Scratch, { debug }: Log): GitAccess {
+export function openGit({ env, signal, server }: Host, scratch: Scratch, { debug }: Log): GitAccess {
   const program = once(() => locateGit(env));
   const opened = new Map<string, Promise<Repository>>();
-  const git = async (cwd: string): Promise<Git> => ({ cwd, env, signal, scratch, debug, program: await program() });
+  const git = async (cwd: string): Promise<Git> => ({
+    cwd,
+    env,
+    signal,
+    scratch,
+    debug,
+    program: await program(),
+    ...(server && { spawn: server.spawn }),
+  });
+  const open = async (path: string): Promise<Repository> => {
+    const repo = await openRepository(await git(path));
+    await server?.admitRepository(repo);
+    return repo;
+  };
   const repository = (path: string): Promise<Repository> => {
-    if (!opened.has(path)) opened.set(path, git(path).then(openRepository));
+    if (!opened.has(path)) opened.set(path, open(path));
     return opened.get(path) as Promise<Repository>;
   };
   return { git, repository };
@@ -99,7 +100,7 @@ export function createContext({ host, git, log, setup, config, session, turns, k
     warn: (message) => void warnings.add(message),
     progress: log.progress,
     debug: log.debug,
-    spell: (...words) => shellWords([...host.launcher(), ...words]),
+    spell: (...words) => host.server?.spell(words) ?? shellWords([...host.launcher(), ...words]),
   };
   return ctx;
 }

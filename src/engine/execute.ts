@@ -4,19 +4,22 @@ import { configError, type Failure } from "../domain/failure.ts";
 import { maskSecrets } from "../domain/secrets/gate.ts";
 import { plural } from "../domain/text.ts";
 import { unattendedBrief, writeBrief } from "../session/brief.ts";
-import { readManifest, requestPath } from "../session/folder.ts";
-import { readRequest } from "../session/requests.ts";
+import { requestPath } from "../session/folder.ts";
 import { Session } from "../session/session.ts";
+import { shellBrief } from "../session/shell-brief.ts";
 import { slot } from "../session/slot.ts";
+import { FOLDER_STORE } from "../session/store.ts";
 import { type Answers, Turns } from "../session/turns.ts";
 import type { Context } from "../steps/context.ts";
+import type { Environment } from "../system/environment.ts";
 import { writeAtomically } from "../system/files.ts";
 import { createScratch, privateFolder, pruneOldEntries } from "../system/private-folder.ts";
 import type { CatalogEntry, Command, CommandLookup, Definition, FlagsOf } from "./command.ts";
 import { flagsOf } from "./command.ts";
-import { createContext, type Host, openGit } from "./create-context.ts";
+import { createContext, openGit } from "./create-context.ts";
 import type { Envelope } from "./envelope.ts";
 import { withDefaults } from "./flags.ts";
+import type { Host } from "./host.ts";
 import type { Invocation, Manifest, Setup } from "./invocation.ts";
 import type { Log } from "./log.ts";
 import { createLog } from "./log.ts";
@@ -26,6 +29,7 @@ import {
   type Outcome,
   PAUSED,
   type PauseDetails,
+  type Presentation,
   toFailure,
   toOutcome,
 } from "./outcome.ts";
@@ -52,7 +56,8 @@ export async function execute(
   readAnswers: () => Promise<Answers>,
 ): Promise<Outcome> {
   const log = createLog(host.progress);
-  const scratch = createScratch(host.env);
+  const store = host.server?.sessions ?? FOLDER_STORE;
+  const scratch = createScratch(tempEnv(host));
   const git = openGit(host, scratch, log);
   const folder = findCommand(invocation.command)?.onlyReadsSession
     ? undefined
@@ -60,16 +65,17 @@ export async function execute(
   let [name, session, setup]: [string, Session?, Setup?] = [invocation.command];
   try {
     if (folder) {
-      const manifest = readManifest<Manifest>(folder);
+      const manifest = store.readManifest<Manifest>(folder);
       if (name === "resume") name = manifest.command;
-      session = await Session.resume(folder);
-      setup = await setUpResume(folder, invocation, flagsOf(findCommand(name)), host.env);
+      session = await Session.resume(store, folder);
+      setup = await setUpResume(session, invocation, flagsOf(findCommand(name)), host.env);
     } else {
       if (invocation.flags.answer)
         throw configError("--answer needs a session.", "Use it with resume, or beside --session.");
       const table = flagsOf(findCommand(name));
       setup = await setUpNew(invocation, table, host, git);
       session = Session.start(
+        store,
         () => (invocation.flags["session-base"] as string | undefined) ?? defaultBase(host),
         toManifest(setup, table),
       );
@@ -87,19 +93,20 @@ export async function execute(
     const flags = withDefaults(flagsOf(spec), setup.flags) as FlagsOf<Definition>;
     const isTrial = folder !== undefined && "dry-run" in invocation.flags;
     const { exitCode, result, brief, pause } =
-      session.recall(ENDING) ?? (await run(ctx, { name, log, command, flags, warnings, isTrial }));
+      session.recall(ENDING) ?? (await run(ctx, { name, host, log, command, flags, warnings, isTrial }));
     const format = "output.format" in setup.sources ? config.output.format : (spec.defaultFormat ?? "json");
-    return { ...toOutcome(exitCode, result, { format, command, brief, hidden: known }), pause };
+    return {
+      ...toOutcome(exitCode, result, { format, command, brief, hidden: known, reword: host.server?.reword }),
+      pause,
+    };
   } catch (error) {
     await log.unexpected(error);
     const format = setup?.config["output.format"] ?? invocation.flags.output ?? host.env.SMART_COMMIT_OUTPUT_FORMAT;
-    return refuse(
-      name,
-      findCommand(name),
-      toFailure(error, host.signal),
-      format === "text" ? "text" : "json",
-      session?.path,
-    );
+    return refuse(name, findCommand(name), toFailure(error, host.signal), {
+      format: format === "text" ? "text" : "json",
+      sessionPath: session?.path,
+      reword: host.server?.reword,
+    });
   } finally {
     session?.close();
     scratch.remove();
@@ -112,23 +119,28 @@ export async function refuse(
   name: string,
   entry: CatalogEntry | undefined,
   failure: Failure,
-  format: Outcome["format"],
-  sessionPath?: string | null,
+  { sessionPath, ...presentation }: Pick<Presentation, "format" | "reword"> & { sessionPath?: string | null },
 ): Promise<Outcome> {
   const loaded = await entry?.load();
   const { exitCode, fields } = await describeFailure(failure);
   const result = { ...blankEnvelope(name), ...loaded?.command.blank(), sessionPath: sessionPath ?? null, ...fields };
-  return toOutcome(exitCode, result, { format, command: undefined, hidden: [] });
+  return toOutcome(exitCode, result, { ...presentation, command: undefined, hidden: [] });
 }
 
-function defaultBase({ env }: Host): string {
-  const base = privateFolder(env);
+/** Only our own files move: hooks and other programs keep the user's temp directory. */
+function tempEnv({ env, server }: Host): Environment {
+  return server?.tempFolder ? { ...env, TMPDIR: server.tempFolder } : env;
+}
+
+function defaultBase(host: Host): string {
+  const base = privateFolder(tempEnv(host));
   pruneOldEntries(base);
   return base;
 }
 
 interface Pass {
   name: string;
+  host: Host;
   log: Log;
   command: Command;
   flags: FlagsOf<Definition>;
@@ -137,7 +149,7 @@ interface Pass {
   isTrial: boolean;
 }
 
-async function run(ctx: Context, { name, log, command, flags, warnings, isTrial }: Pass): Promise<Ending> {
+async function run(ctx: Context, { name, host, log, command, flags, warnings, isTrial }: Pass): Promise<Ending> {
   const { session } = ctx;
   const own = command.blank();
   const end = (exitCode: number, fields: Partial<Envelope>): Ending => ({
@@ -156,13 +168,14 @@ async function run(ctx: Context, { name, log, command, flags, warnings, isTrial 
       writeAtomically(join(session.path, stateFile.name), JSON.stringify(stateFile.content(own), null, 2));
   };
   try {
+    await host.server?.admitRun(ctx, flags);
     const completion = await command
       .run(ctx, flags, (fields) => Object.assign(own, fields))
       .finally(maskWarnings)
       .catch((error: unknown) => {
         if (!session.paused) throw error;
       });
-    if (session.paused || !completion) return await pause(ctx, warnings, end).finally(saveState);
+    if (session.paused || !completion) return await pause(ctx, host, warnings, end).finally(saveState);
     const { exitCode = 0, status, summary } = completion;
     const ending = end(exitCode, { status, summary });
     saveState();
@@ -181,16 +194,14 @@ async function run(ctx: Context, { name, log, command, flags, warnings, isTrial 
 
 async function pause(
   ctx: Context,
+  { server }: Host,
   warnings: Set<string>,
   end: (exitCode: number, fields: Partial<Envelope>) => Ending,
 ): Promise<Ending> {
   const questions = await ctx.turns.issue();
   const folder = ctx.session.folder();
-  const { paths, printed } = writeBrief(ctx.session, questions, {
-    pageBytes: ctx.config.output.pageBytes,
-    spell: ctx.spell,
-    warnings: [...warnings],
-  });
+  const style = server?.brief ?? shellBrief(ctx.config.output.pageBytes, ctx.spell);
+  const { paths, printed } = writeBrief(ctx.session, questions, style, [...warnings].map(server?.reword ?? String));
   const pendingTurns = questions.map(({ issued: { turnId, purpose } }) => ({
     turnId,
     purpose,
@@ -202,7 +213,7 @@ async function pause(
     brief: printed,
     pause: {
       brief: () => unattendedBrief(questions),
-      requests: () => pendingTurns.map(({ turnId }) => readRequest(folder, turnId)),
+      requests: () => pendingTurns.map(({ turnId }) => ctx.session.store.readRequest(folder, turnId)),
       agent: { ...ctx.config.hostAgent, cwd: ctx.repoPaths[0] ?? ctx.cwd, hidden: ctx.secrets.known },
       progress: ctx.progress,
     },

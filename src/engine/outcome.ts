@@ -77,18 +77,20 @@ export interface Presentation {
   brief?: string;
   /** Values that no output may hold. */
   hidden: string[];
+  reword?(advice: string): string;
 }
 
 export function toOutcome(
   exitCode: number,
   rawResult: Envelope,
-  { format, command, brief, hidden }: Presentation,
+  { format, command, brief, hidden, reword }: Presentation,
 ): Outcome {
   const hide = (text: string): string => hidden.reduce((shown, value) => shown.replaceAll(value, "[REDACTED]"), text);
-  const result: Envelope =
+  const masked: Envelope =
     hidden.length > 0
       ? JSON.parse(JSON.stringify(rawResult), (_, value) => (typeof value === "string" ? hide(value) : value))
       : rawResult;
+  const result = reword ? reworded(masked, reword) : masked;
   const { error, warnings, summary } = result;
   const asJson = (): string => JSON.stringify(!error && command?.document ? command.document(result) : result, null, 2);
   const asText = (): string => {
@@ -98,4 +100,10 @@ export function toOutcome(
     return joinLines(body, ...notes, error && `${error.code}: ${error.message}\nHint: ${error.hint}`);
   };
   return { exitCode, result, format, output: format === "json" ? asJson : asText };
+}
+
+function reworded({ warnings, error, ...rest }: Envelope, reword: (advice: string) => string): Envelope {
+  // Other messages quote hooks, git and reviews, whose flags are not ours.
+  const message = error?.code === "CONFIG_ERROR" ? reword(error.message) : (error?.message ?? "");
+  return { ...rest, warnings: warnings.map(reword), error: error && { ...error, message, hint: reword(error.hint) } };
 }

@@ -5,8 +5,9 @@ import { SETTING_BY_KEY, TEAM_FILE, TOKEN_KEY } from "../config/settings.ts";
 import { Failure } from "../domain/failure.ts";
 import { mayHoldRootFile } from "../git/default-branches.ts";
 import type { Repository } from "../git/repository.ts";
-import type { GitAccess, Host } from "./create-context.ts";
+import type { GitAccess } from "./create-context.ts";
 import type { FlagTable } from "./flags.ts";
+import type { Host } from "./host.ts";
 import type { Invocation, Manifest, Setup, StoredSettings } from "./invocation.ts";
 import { flagLayers, pickFlags } from "./invocation.ts";
 

@@ -3,7 +3,7 @@ import type { Chosen } from "../config/resolve.ts";
 import { mergeLayers } from "../config/resolve.ts";
 import { environmentName, TOKEN_KEY } from "../config/settings.ts";
 import { configError } from "../domain/failure.ts";
-import { readManifest, writeManifest } from "../session/folder.ts";
+import type { Session } from "../session/session.ts";
 import type { Environment } from "../system/environment.ts";
 import type { FlagDef, FlagTable, GivenFlags } from "./flags.ts";
 import { TOKEN_FLAG } from "./flags.ts";
@@ -12,12 +12,12 @@ import { flagLayers, pickFlags } from "./invocation.ts";
 
 /** The session's own command and settings, with what this resume may add. Call it while holding the session. */
 export async function setUpResume(
-  folder: string,
+  session: Session,
   invocation: Invocation,
   table: FlagTable,
   env: Environment,
 ): Promise<Setup> {
-  let manifest = readManifest<Manifest>(folder);
+  let manifest = session.store.readManifest<Manifest>(session.folder());
   if (invocation.command !== "resume" && invocation.command !== manifest.command) {
     throw configError(
       `This session belongs to ${manifest.command}, not ${invocation.command}.`,
@@ -44,7 +44,7 @@ export async function setUpResume(
   const kept = pickFlags(table, invocation.flags, ({ onResume }) => onResume === "kept");
   if (Object.keys(kept).length > 0) {
     manifest = await withFlags(manifest, table, kept, env);
-    writeManifest(folder, manifest);
+    session.store.writeManifest(session.folder(), manifest);
   }
   const once = pickFlags(table, invocation.flags, ({ onResume }) => onResume === "once");
   return {

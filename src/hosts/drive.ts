@@ -1,8 +1,8 @@
 import { findCommand } from "../commands/catalog/index.ts";
 import { messageOf } from "../domain/failure.ts";
 import { unwrapObject } from "../domain/unwrap.ts";
-import type { Host } from "../engine/create-context.ts";
 import { execute, refuse } from "../engine/execute.ts";
+import type { Host } from "../engine/host.ts";
 import type { Invocation } from "../engine/invocation.ts";
 import { type Outcome, type PauseDetails, toFailure } from "../engine/outcome.ts";
 import type { TurnRequest } from "../session/requests.ts";
@@ -31,7 +31,9 @@ export async function drive(argv: string[], host: Host, answerer?: Answerer): Pr
     invocation = await parseArguments(argv, host.cwd);
   } catch (error) {
     const isText = /(?:^|\0)--output[\0=]text(?:\0|$)/i.test(argv.join("\0"));
-    return refuse(commandIn(argv), findCommand(commandIn(argv)), toFailure(error), isText ? "text" : "json");
+    return refuse(commandIn(argv), findCommand(commandIn(argv)), toFailure(error), {
+      format: isText ? "text" : "json",
+    });
   }
   const answerFlag = invocation.flags.answer as string | undefined;
   let outcome = await execute(findCommand, invocation, host, async () => ({

@@ -1,5 +1,3 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { paginate } from "../domain/pages.ts";
 import { DATA_NOTICE, fence, type Material } from "../domain/prompt.ts";
 import { joinLines } from "../domain/text.ts";
@@ -9,15 +7,21 @@ import type { Session } from "./session.ts";
 import { slot } from "./slot.ts";
 import type { Question } from "./turns.ts";
 
-/** Agents cut the output of a command that exits non-zero near 10,000 bytes. */
-const PRINTED_WHOLE_BYTES = 9000;
+/** A brief in the pieces from which a host makes what it shows. */
+export interface BriefParts {
+  folder: string;
+  whole: string;
+  tasks: string;
+  /** How to answer. The whole brief ends with it. */
+  closing: string;
+  pages: Buffer[];
+}
 
-export interface BriefOptions {
+/** How a brief reaches the agent, and how the agent replies. */
+export interface BriefStyle {
   pageBytes: number;
-  /** Shown first, since they may change what the agent should do. */
-  warnings: string[];
-  /** Spells a command of ours as this copy was started. */
-  spell(...words: string[]): string;
+  closing(folder: string, answerShape: string): string;
+  show(parts: BriefParts): string;
 }
 
 export interface Brief {
@@ -29,11 +33,7 @@ export interface Brief {
 const LAST_BRIEF = slot<Brief & { ids: string }>("brief");
 
 /** Writes the brief's pages, unless the same questions were already briefed. */
-export function writeBrief(
-  session: Session,
-  questions: Question[],
-  { pageBytes, spell, warnings }: BriefOptions,
-): Brief {
+export function writeBrief(session: Session, questions: Question[], style: BriefStyle, warnings: string[]): Brief {
   const folder = session.folder();
   const ids = questions.map(({ issued }) => issued.turnId).join();
   const last = session.recall(LAST_BRIEF);
@@ -41,26 +41,15 @@ export function writeBrief(
 
   // The agent that answered wrongly has read the material already.
   const unread = questions.filter(({ issued }) => issued.attempt === 1);
+  // Warnings come first, since they may change what the agent should do.
   const tasks = joinLines(...warnings.map((warning) => `Warning: ${warning}`), describeTasks(questions, folder));
-  const next = nextCommand(spell("resume", folder, "--answer"), answerShape(questions));
-  const whole = [tasks, ...describeMaterials(unread), next].join("\n\n");
+  const closing = style.closing(folder, answerShape(questions));
+  const whole = [tasks, ...describeMaterials(unread), closing].join("\n\n");
 
-  const pages = paginate(whole, pageBytes);
+  const pages = paginate(whole, style.pageBytes);
+  session.store.writePages(folder, pages);
   const paths = pages.map((_, index) => pagePath(folder, index + 1));
-  const pageFolder = dirname(pagePath(folder, 1));
-  if (existsSync(pageFolder)) rmSync(pageFolder, { recursive: true });
-  mkdirSync(pageFolder);
-  // The pages count only once the brief is recorded, so a crash here just has them written again.
-  for (const [index, page] of pages.entries()) writeFileSync(pagePath(folder, index + 1), page);
-
-  const where = joinLines(
-    `The brief is too long to print. Read all of it first: page${pages.length > 1 ? `s 1 to ${pages.length}` : " 1"}.`,
-    ...(paths.length > 8 ? [paths[0], "...", paths.at(-1)] : paths),
-    `Or print a page: ${spell("brief", folder, "--page", "1")}`,
-  );
-  const printed =
-    [whole, `${tasks}\n\n${where}\n\n${next}`].find((text) => Buffer.byteLength(text) <= PRINTED_WHOLE_BYTES) ?? where;
-  return session.record(LAST_BRIEF, { ids, paths, printed });
+  return session.record(LAST_BRIEF, { ids, paths, printed: style.show({ folder, whole, tasks, closing, pages }) });
 }
 
 /** The brief for an agent that starts afresh each time and replies with text instead of running a command. */
@@ -104,12 +93,4 @@ function answerShape(questions: Question[]): string {
     return `"${turnId}": ${!shape.startsWith("{") ? `"<${shape}>"` : twin ? `{as ${twin}}` : shape}`;
   });
   return `{${entries.join(", ")}}`;
-}
-
-function nextCommand(resume: string, shape: string): string {
-  // cmd and PowerShell have no here-documents.
-  if (process.platform === "win32") {
-    return `Save your answers as a UTF-8 file outside the repository:\n${shape}\nThen run:\n${resume} FILE`;
-  }
-  return `Then run, with your answers:\n${resume} - <<'EOF'\n${shape}\nEOF`;
 }

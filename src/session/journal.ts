@@ -1,18 +1,27 @@
 import { appendFileSync, readFileSync, truncateSync } from "node:fs";
 
+/** Starts the key of the line that is written before each effect. */
+export const INTENT = "intent:";
+
 /** Values by key, kept as one JSON line each. A later line replaces an earlier one with the same key. */
 export class Journal {
   private readonly values = new Map<string, unknown>();
   private unwritten = "";
   private path: string | undefined;
+  private onLine: ((line: string) => void) | undefined;
 
   static load(path: string): Journal {
-    const journal = new Journal();
     const bytes = readFileSync(path);
     // A crash or a full disk can cut the last line short. It was never acted on, so it is dropped.
     const whole = bytes.lastIndexOf("\n") + 1;
     if (whole < bytes.length) truncateSync(path, whole);
-    for (const line of bytes.toString("utf8", 0, whole).split("\n")) {
+    return Journal.parse(bytes.toString("utf8", 0, whole), path);
+  }
+
+  /** Goes on from `lines`, which the file at `path` holds too. */
+  static parse(lines: string, path: string): Journal {
+    const journal = new Journal();
+    for (const line of lines.split("\n")) {
       if (line) journal.values.set(...(JSON.parse(line) as [string, unknown]));
     }
     journal.path = path;
@@ -28,7 +37,9 @@ export class Journal {
   }
 
   set<T>(key: string, value: T): T {
-    this.unwritten += `${JSON.stringify([key, value])}\n`;
+    const line = `${JSON.stringify([key, value])}\n`;
+    this.unwritten += line;
+    this.onLine?.(line);
     if (this.path) this.keepAt(this.path);
     this.values.set(key, value);
     return value;
@@ -42,6 +53,12 @@ export class Journal {
     this.path = undefined;
     appendFileSync(path, lines, { mode: 0o600 });
     this.path = path;
+  }
+
+  /** Tells of each line that is not yet on disk, and of every later one. */
+  copyTo(listener: (lines: string) => void): void {
+    listener(this.unwritten);
+    this.onLine = listener;
   }
 
   get isDurable(): boolean {

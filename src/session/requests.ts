@@ -1,11 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { configError, messageOf } from "../domain/failure.ts";
 import { parseJson } from "../domain/json.ts";
 import { LIMITS } from "../domain/limits.ts";
 import { DATA_NOTICE, fence, type Material, type Prompt } from "../domain/prompt.ts";
 import { isRecord } from "../domain/text.ts";
-import { readUserText, writeAtomically } from "../system/files.ts";
-import { openSessionFile, requestPath, responsePath } from "./folder.ts";
+import { readUserText } from "../system/files.ts";
+import { responsePath } from "./folder.ts";
 
 /** One request that was written. The text lives only in the request file; this says how to take it apart again. */
 export interface IssuedTurn {
@@ -35,7 +35,7 @@ export function correctionNote(reason: string | undefined): string {
   return reason ? `Your last answer was refused. ${reason}\nAnswer again with that corrected.` : "";
 }
 
-export function writeRequest(folder: string, heading: TurnHeading, prompt: Prompt): IssuedTurn {
+export function toRequest(heading: TurnHeading, prompt: Prompt): { request: TurnRequest; issued: IssuedTurn } {
   let shown = "";
   const materials = prompt.materials.map(({ text, ...material }) => {
     const fenced = fence(material.title, text);
@@ -53,16 +53,13 @@ export function writeRequest(folder: string, heading: TurnHeading, prompt: Promp
     responseSchema,
     ...prompt.fields,
   };
-  writeAtomically(requestPath(folder, heading.turnId), JSON.stringify(request, null, 2));
-  return { ...heading, taskLength: prompt.task.length, answerShape: prompt.answerShape, materials };
+  return {
+    request,
+    issued: { ...heading, taskLength: prompt.task.length, answerShape: prompt.answerShape, materials },
+  };
 }
 
-export function readRequest(folder: string, turnId: string): TurnRequest {
-  return openSessionFile(folder, () => JSON.parse(readFileSync(requestPath(folder, turnId), "utf8")));
-}
-
-export function readPrompt(folder: string, issued: IssuedTurn): Prompt {
-  const request = readRequest(folder, issued.turnId) as TurnRequest & TurnHeading;
+export function promptIn(request: TurnRequest & Pick<TurnHeading, "reason">, issued: IssuedTurn): Prompt {
   const { turnId: _id, purpose: _purpose, kind: _kind, attempt: _attempt, reason: _reason, ...rest } = request;
   const { messages, responseSchema: _schema, ...fields } = rest;
   const [system = "", shown = ""] = messages.map((message) => message.content);

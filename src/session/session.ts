@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import { runtimeError } from "../domain/failure.ts";
 import { tryLock } from "../system/lock.ts";
-import { createSessionFolder, journalPath, lockSession, openSessionFile, writeManifest } from "./folder.ts";
-import { Journal } from "./journal.ts";
+import { createSessionFolder, lockSession } from "./folder.ts";
+import { INTENT, Journal } from "./journal.ts";
 import type { EffectSlot, Slot } from "./slot.ts";
+import type { SessionStore } from "./store.ts";
 
 /** Unwinds a command that waits for answers. */
 export class Pause extends Error {}
@@ -30,6 +31,7 @@ export class Session {
   private release: (() => void) | undefined;
 
   private constructor(
+    readonly store: SessionStore,
     private readonly journal: Journal,
     private location: string | undefined,
     private readonly create: () => string,
@@ -39,22 +41,20 @@ export class Session {
   }
 
   /** Nothing is written until the first pause or effect. */
-  static start(base: () => string, manifest: object): Session {
-    const session: Session = new Session(new Journal(), undefined, () => {
+  static start(store: SessionStore, base: () => string, manifest: object): Session {
+    const session: Session = new Session(store, new Journal(), undefined, () => {
       const folder = createSessionFolder(base());
       session.release = tryLock(`${folder}/lock`);
-      session.journal.keepAt(journalPath(folder));
-      writeManifest(folder, manifest);
+      store.create(folder, manifest, session.journal);
       return folder;
     });
     return session;
   }
 
-  static async resume(folder: string): Promise<Session> {
+  static async resume(store: SessionStore, folder: string): Promise<Session> {
     const release = await lockSession(folder);
     try {
-      const journal = openSessionFile(folder, () => Journal.load(journalPath(folder)));
-      return Object.assign(new Session(journal, folder, () => folder), { release });
+      return Object.assign(new Session(store, store.openJournal(folder), folder, () => folder), { release });
     } catch (error) {
       release();
       throw error;
@@ -98,14 +98,14 @@ export class Session {
         "Free some disk space, then resume.",
       );
     }
-    this.journal.set(`intent:${slot.key}`, true);
+    this.journal.set(INTENT + slot.key, true);
     return this.journal.set(slot.key, await act());
   }
 
   /** The outcome of an effect, if it has happened. Never acts. */
   async recover<T>({ key }: EffectSlot<T>, probe: Effect<NoInfer<T>>["probe"]): Promise<T | undefined> {
     if (this.journal.has(key)) return this.journal.get(key);
-    const found = this.journal.has(`intent:${key}`) ? await probe?.() : undefined;
+    const found = this.journal.has(INTENT + key) ? await probe?.() : undefined;
     return found === undefined ? undefined : this.journal.set(key, found);
   }
 

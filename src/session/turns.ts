@@ -4,7 +4,7 @@ import { LIMITS } from "../domain/limits.ts";
 import { type Prompt, WrongAnswer } from "../domain/prompt.ts";
 import { maskSecrets } from "../domain/secrets/gate.ts";
 import { responsePath } from "./folder.ts";
-import { type IssuedTurn, readPrompt, readResponse, writeRequest } from "./requests.ts";
+import { type IssuedTurn, promptIn, toRequest } from "./requests.ts";
 import { Pause, type Session } from "./session.ts";
 import type { Slot } from "./slot.ts";
 import { slot } from "./slot.ts";
@@ -131,11 +131,12 @@ export class Turns {
   async issue(): Promise<Question[]> {
     const turns = [...this.waiting.values()];
     const prompts = await Promise.all(turns.map((turn) => (this.stateOf(turn).issued ? undefined : turn.prompt())));
-    const folder = this.session.folder();
+    const [folder, { store }] = [this.session.folder(), this.session];
+    const readPrompt = (issued: IssuedTurn): Prompt => promptIn(store.readRequest(folder, issued.turnId), issued);
     return turns.map((turn, index) => {
       const { issued: last, next } = this.stateOf(turn);
-      if (last && !next) return { issued: last, prompt: () => readPrompt(folder, last) };
-      const prompt = prompts[index] ?? readPrompt(folder, last as IssuedTurn);
+      if (last && !next) return { issued: last, prompt: () => readPrompt(last) };
+      const prompt = prompts[index] ?? readPrompt(last as IssuedTurn);
       const turnId = formatId(this.session.record(TURN_COUNT, this.count + 1));
       const heading = {
         turnId,
@@ -144,7 +145,8 @@ export class Turns {
         attempt: 1,
         ...(next ?? turn.retry),
       };
-      const issued = writeRequest(folder, heading, prompt);
+      const { request, issued } = toRequest(heading, prompt);
+      store.writeRequest(folder, request);
       this.session.record(stateSlot(turn), { issued });
       return { issued, prompt: () => prompt };
     });
@@ -160,7 +162,7 @@ export class Turns {
 
   private async take<T>(turn: Turn<T>, issued: IssuedTurn): Promise<TurnState<T>> {
     const folder = this.session.folder();
-    const content = this.supplied.get(issued.turnId) ?? readResponse(folder, issued.turnId);
+    const content = this.supplied.get(issued.turnId) ?? this.session.store.readResponse(folder, issued.turnId);
     if (content === undefined) return { issued };
     try {
       return this.session.record(stateSlot(turn), { value: await turn.parse(content) });

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { findCommand } from "../../commands/catalog/index.ts";
 import { once } from "../../domain/text.ts";
 import { flagsOf } from "../../engine/command.ts";
-import type { Host } from "../../engine/create-context.ts";
+import type { Host } from "../../engine/host.ts";
 import { drive } from "../drive.ts";
 import { engineName, launcher } from "../runtime.ts";
 import type { CommandName, Flags, Result, Run, RunOptions } from "./types.ts";
