@@ -100,6 +100,7 @@ export function createContext({ host, git, log, setup, config, session, turns, k
     warn: (message) => void warnings.add(message),
     progress: log.progress,
     debug: log.debug,
+    launcher: host.launcher,
     spell: (...words) => host.server?.spell(words) ?? shellWords([...host.launcher(), ...words]),
   };
   return ctx;

@@ -94,7 +94,8 @@ export async function execute(
     const isTrial = folder !== undefined && "dry-run" in invocation.flags;
     const { exitCode, result, brief, pause } =
       session.recall(ENDING) ?? (await run(ctx, { name, host, log, command, flags, warnings, isTrial }));
-    const format = "output.format" in setup.sources ? config.output.format : (spec.defaultFormat ?? "json");
+    const chosen = "output.format" in setup.sources ? config.output.format : (spec.defaultFormat ?? "json");
+    const format = host.server ? "text" : chosen;
     return {
       ...toOutcome(exitCode, result, { format, command, brief, hidden: known, reword: host.server?.reword }),
       pause,
@@ -103,7 +104,7 @@ export async function execute(
     await log.unexpected(error);
     const format = setup?.config["output.format"] ?? invocation.flags.output ?? host.env.SMART_COMMIT_OUTPUT_FORMAT;
     return refuse(name, findCommand(name), toFailure(error, host.signal), {
-      format: format === "text" ? "text" : "json",
+      format: host.server || format === "text" ? "text" : "json",
       sessionPath: session?.path,
       reword: host.server?.reword,
     });

@@ -31,9 +31,7 @@ export async function drive(argv: string[], host: Host, answerer?: Answerer): Pr
     invocation = await parseArguments(argv, host.cwd);
   } catch (error) {
     const isText = /(?:^|\0)--output[\0=]text(?:\0|$)/i.test(argv.join("\0"));
-    return refuse(commandIn(argv), findCommand(commandIn(argv)), toFailure(error), {
-      format: isText ? "text" : "json",
-    });
+    return refuseArguments(commandIn(argv), error, isText ? "text" : "json");
   }
   const answerFlag = invocation.flags.answer as string | undefined;
   let outcome = await execute(findCommand, invocation, host, async () => ({
@@ -51,6 +49,10 @@ export async function drive(argv: string[], host: Host, answerer?: Answerer): Pr
     outcome = await execute(findCommand, again, host, async () => answers);
   }
   return outcome;
+}
+
+export function refuseArguments(command: string, error: unknown, format: Outcome["format"]): Promise<Outcome> {
+  return refuse(command, findCommand(command), toFailure(error), { format });
 }
 
 async function commandAnswerer({ agent }: PauseDetails, host: Host): Promise<Answerer> {

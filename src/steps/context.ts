@@ -41,6 +41,8 @@ export interface Context {
   progress(message: string): void;
   /** A decision and its cause, for `output.logLevel=debug`. */
   debug(message: string): void;
-  /** Spells a command of ours as this copy was started. */
+  /** The words that start this copy of the program. */
+  launcher(): string[];
+  /** Spells a command of ours as this copy was started, or as a tool call under MCP. */
   spell(...words: string[]): string;
 }

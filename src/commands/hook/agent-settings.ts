@@ -1,12 +1,9 @@
 import { join } from "node:path";
-import { parseJSON, stringifyJSON } from "confbox/json";
-import { configError, type Failure, messageOf } from "../../domain/failure.ts";
-import { parseJson } from "../../domain/json.ts";
+import { stringifyJSON } from "confbox/json";
 import { isRecord } from "../../domain/text.ts";
 import type { Context } from "../../steps/context.ts";
 import { type Edit, readIfPresent } from "../install/files.ts";
-
-type Settings = Record<string, unknown>;
+import { parseSettings, type Settings, unreadable } from "../install/json-settings.ts";
 
 interface Format {
   file: string;
@@ -71,24 +68,6 @@ export async function editAgentSettings(
   if (Object.keys(hooks).length === 0) delete settings.hooks;
   const isBare = Object.keys(settings).every((key) => key in required);
   return { path, content: isBare ? undefined : stringifyJSON(settings) };
-}
-
-// Strict JSON, because comments would be lost when the file is written back.
-function parseSettings(text: string, path: string): Settings {
-  try {
-    const settings = parseJson(text, parseJSON);
-    if (isRecord(settings)) return settings;
-  } catch (error) {
-    throw unreadable(path, messageOf(error));
-  }
-  throw unreadable(path, "it does not hold a JSON object");
-}
-
-function unreadable(path: string, reason: string): Failure {
-  return configError(
-    `Cannot merge into ${path}: ${reason}.`,
-    "The file was not changed. Correct it (no comments, no trailing commas), then run this again.",
-  );
 }
 
 function ourCommands(entry: unknown): string[] {

@@ -1,9 +1,8 @@
 import { configError } from "../../domain/failure.ts";
-import { didYouMean } from "../../domain/nearest.ts";
-import { shorten } from "../../domain/text.ts";
 import type { Context } from "../../steps/context.ts";
 import type { Edit } from "../install/files.ts";
 import { installRoot } from "../install/files.ts";
+import { hostNamed } from "../install/host-name.ts";
 import { editAgentSettings } from "./agent-settings.ts";
 import type { HookFlags } from "./definition.ts";
 import { editGitHooks } from "./git-hooks.ts";
@@ -11,11 +10,7 @@ import { editGitHooks } from "./git-hooks.ts";
 const HOSTS = ["claude", "codex", "cursor", "git"] as const;
 
 export function chosenHost({ host: typed, user }: HookFlags): (typeof HOSTS)[number] {
-  const host = HOSTS.find((name) => name === typed.toLowerCase());
-  if (!host) {
-    const hint = `${didYouMean(typed, [...HOSTS])} The hosts are ${HOSTS.join(", ")}.`;
-    throw configError(`There are no hooks for "${shorten(typed, 60)}".`, hint.trim());
-  }
+  const host = hostNamed(typed, HOSTS, "There are no hooks");
   if (host === "git" && user)
     throw configError("git hooks are installed one repository at a time.", "Leave out --user.");
   return host;

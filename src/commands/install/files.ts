@@ -13,12 +13,14 @@ import {
 import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { messageOf, runtimeError } from "../../domain/failure.ts";
-import { LIMITS } from "../../domain/limits.ts";
 import { joinLines } from "../../domain/text.ts";
 import type { Envelope } from "../../engine/envelope.ts";
 import type { Context, Report } from "../../steps/context.ts";
 import { readUserText } from "../../system/files.ts";
 import type { InstallFields } from "./schema.ts";
+
+/** Claude Code keeps years of state beside the user's servers. */
+const LARGEST_FILE_BYTES = 64 * 1024 * 1024;
 
 /** What a file should hold. Undefined means no file. */
 export interface Edit {
@@ -36,7 +38,7 @@ export async function installRoot(ctx: Context, isForUser: boolean): Promise<str
 }
 
 export function readIfPresent(path: string): string | undefined {
-  return existsSync(path) ? readUserText(path, "the file", LIMITS.settingsFileBytes) : undefined;
+  return existsSync(path) ? readUserText(path, "the file", LARGEST_FILE_BYTES) : undefined;
 }
 
 /** Takes every edit at once, so that a file that is refused stops the run before anything is written. */

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { findCommand } from "../../commands/catalog/index.ts";
 import { once } from "../../domain/text.ts";
-import { flagsOf } from "../../engine/command.ts";
 import type { Host } from "../../engine/host.ts";
-import { drive } from "../drive.ts";
+import type { Outcome } from "../../engine/outcome.ts";
+import { drive, refuseArguments } from "../drive.ts";
+import { toArguments } from "../named-flags.ts";
 import { engineName, launcher } from "../runtime.ts";
 import type { CommandName, Flags, Result, Run, RunOptions } from "./types.ts";
 
@@ -13,8 +13,9 @@ export async function run<Name extends CommandName>(
   flags?: Flags<Name>,
   options: RunOptions = {},
 ): Promise<Run<Name>> {
-  const argv = toArguments(command, { ...flags, output: "text" });
-  const { exitCode, result, output } = await drive(argv, createHost(options), options.answer);
+  const driven = async (): Promise<Outcome> =>
+    drive(toArguments(command, { ...flags, output: "text" }), createHost(options), options.answer);
+  const { exitCode, result, output } = await driven().catch((error) => refuseArguments(command, error, "text"));
   return { exitCode, result: result as Result<Name>, text: output() };
 }
 
@@ -27,17 +28,4 @@ export function createHost({ cwd = ".", env = { ...process.env }, onProgress, si
     progress: (message) => onProgress?.(message),
     signal,
   };
-}
-
-/** Going through the command line's parser gives the same checks. No value can be taken for a flag. */
-function toArguments(command: string, flags: Record<string, unknown>): string[] {
-  const definitions = flagsOf(findCommand(command));
-  const given = Object.entries(flags).filter(([, value]) => value !== undefined && value !== null);
-  const words = given.flatMap(([name, value]) => {
-    // Whoever writes `{ push: false }` means it, and leaving the flag out would push.
-    if (value === false && `no-${name}` in definitions) return `--no-${name}`;
-    if (value === false && definitions[name]?.type === "boolean" && !definitions[name].takesValue) return [];
-    return value === true ? `--${name}` : [value].flat().map((item) => `--${name}=${item}`);
-  });
-  return [...command.split(" "), ...words];
 }

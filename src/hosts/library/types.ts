@@ -7,13 +7,18 @@ type Spec<Name extends Listed> = (typeof COMMANDS)[Name];
 /** A list may be given as its one item. */
 type Given<Value> = Value extends string[] ? string | string[] : Value;
 type OwnFields<Name extends Listed> = ReturnType<Awaited<ReturnType<Spec<Name>["load"]>>["command"]["blank"]>;
-type OwnFlags<Name extends Listed> = { [Flag in keyof FlagsOf<Spec<Name>>]?: Given<FlagsOf<Spec<Name>>[Flag]> };
+type CommandFlags<Name extends Listed> = Omit<FlagsOf<Spec<Name>>, "output">;
+/** `{ push: false }` stands for `--no-push`. */
+type Negated<Flag> = Flag extends `no-${infer Name}` ? Name : never;
+type OwnFlags<Name extends Listed> = { [Flag in keyof CommandFlags<Name>]?: Given<CommandFlags<Name>[Flag]> } & {
+  [Flag in Negated<keyof CommandFlags<Name>>]?: boolean;
+};
 /** These take the flags of other commands, which the catalog gathers at run time. */
 type Borrower = "resume" | "config resolve";
 
 /** Every command's flags and result. */
 export type Catalog = {
-  [Name in Listed]: {
+  [Name in Exclude<Listed, "mcp">]: {
     flags: Name extends Borrower ? Record<string, boolean | string | string[] | undefined> : OwnFlags<Name>;
     result: Envelope & OwnFields<Name>;
   };

@@ -1,0 +1,48 @@
+import { variableIn } from "../../config/resolve.ts";
+import { configError } from "../../domain/failure.ts";
+import { didYouMean } from "../../domain/nearest.ts";
+import { shorten } from "../../domain/text.ts";
+import type { FlagDef } from "../../engine/flags.ts";
+import { argumentName, scalarType, type ToolSpec } from "./tools.ts";
+
+export type Arguments = Record<string, unknown>;
+
+/** The arguments that were given, once each is known to be the tool's own and of its type. */
+export function checkArguments(tool: string, { flags }: ToolSpec, given: Arguments): Arguments {
+  const checked: Arguments = {};
+  for (const [name, value] of Object.entries(given)) {
+    const key = [name, `no-${name}`].find((candidate) => Object.hasOwn(flags, candidate));
+    if (!key) {
+      const known = Object.keys(flags).map(argumentName);
+      const hint = `${didYouMean(name, known)} It takes ${known.join(", ")}.`.trim();
+      throw configError(`${tool} has no argument "${shorten(name, 60)}".`, hint);
+    }
+    const flag = flags[key] as FlagDef;
+    // Some models fill in every argument, with null for those that they do not mean.
+    if (value === null) continue;
+    for (const item of flag.repeats && Array.isArray(value) ? value : [value]) checkValue(name, flag, item);
+    checked[name] = value;
+  }
+  return checked;
+}
+
+function checkValue(name: string, flag: FlagDef, value: unknown): void {
+  const type = scalarType(flag);
+  if (type === "integer" ? !/^\d+$/.test(String(value)) : typeof value !== type) {
+    const wanted = { boolean: "true or false", integer: "a whole number", string: "a string" }[type];
+    throw configError(
+      `${name} must be ${wanted}${flag.repeats ? ", or a list of them" : ""}.`,
+      "Correct it, and call again.",
+    );
+  }
+  if (typeof value !== "string") return;
+  if (value.includes("\0")) throw configError(`${name} holds a NUL character.`, "Remove it, and call again.");
+  const isName = flag.valueHint !== "text" && !flag.repeats && !flag.isPath;
+  if (isName && value.startsWith("-")) {
+    throw configError(`${name} cannot start with a dash.`, "Give the plain name, without any option of git's.");
+  }
+  // A setting with such a value takes it from the server's environment, which may hold tokens.
+  if (flag.setting && variableIn(value)) {
+    throw configError(`${name} cannot refer to an environment variable.`, "Give the value itself.");
+  }
+}

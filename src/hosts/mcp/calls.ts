@@ -1,0 +1,169 @@
+import { mkdirSync } from "node:fs";
+import { resolve } from "node:path";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { findCommand } from "../../commands/catalog/index.ts";
+import { configError, messageOf } from "../../domain/failure.ts";
+import { didYouMean } from "../../domain/nearest.ts";
+import { shorten } from "../../domain/text.ts";
+import { unwrapObject } from "../../domain/unwrap.ts";
+import { execute, refuse } from "../../engine/execute.ts";
+import type { Host } from "../../engine/host.ts";
+import type { Invocation, Manifest } from "../../engine/invocation.ts";
+import { blankEnvelope, type Outcome, PAUSED, toFailure } from "../../engine/outcome.ts";
+import { RememberedSessions } from "../../session/remembered.ts";
+import type { Environment } from "../../system/environment.ts";
+import { shellWords } from "../../system/shell-words.ts";
+import { userCache } from "../../system/user-cache.ts";
+import { parseArguments } from "../arguments.ts";
+import { toArguments } from "../named-flags.ts";
+import { type Arguments, checkArguments } from "./arguments.ts";
+import { spawnUntil } from "./children.ts";
+import { admitPullRequestUrl } from "./forge-host.ts";
+import type { Roots } from "./roots.ts";
+import { TOOLS, type ToolSpec } from "./tools.ts";
+import { rewordFor, showPage, spellAsTool, TOOL_BRIEF } from "./wording.ts";
+
+export interface Call {
+  tool: string;
+  given: Arguments;
+  roots: Roots;
+  signal: AbortSignal;
+  progress(message: string): void;
+}
+
+/** Runs tool calls, any number at once. */
+export class Calls {
+  private readonly sessions = new RememberedSessions();
+  /** By session, the last call that was queued for it. */
+  private readonly queues = new Map<string, Promise<unknown>>();
+  private readonly tempFolder: string | undefined;
+
+  /** `settings` gives the flags that the user started the server with. */
+  constructor(
+    private readonly host: Host,
+    private readonly settings: () => Invocation["flags"],
+  ) {
+    this.tempFolder = folderOutsideSandboxes(host.env);
+  }
+
+  /** It never rejects: a failure is a tool error. */
+  async run(call: Call): Promise<CallToolResult> {
+    const spec = Object.hasOwn(TOOLS, call.tool) ? TOOLS[call.tool] : undefined;
+    try {
+      if (!spec) throw unknownTool(call.tool);
+      return await (call.tool === "answer" ? this.answer(spec, call) : this.start(spec, call));
+    } catch (error) {
+      const [name, reword] = [spec?.command ?? "", spec && this.rewordFor(spec)];
+      return toResult(await refuse(name, findCommand(name), toFailure(error), { format: "text", reword }));
+    }
+  }
+
+  private async start(spec: ToolSpec, call: Call): Promise<CallToolResult> {
+    const given = checkArguments(call.tool, spec, call.given);
+    const repos = ([given.repo ?? []].flat() as string[]).map((folder) => call.roots.admitFolder(folder));
+    // Relative paths start at `repo`, as they do after a `cd` there.
+    const cwd = repos[0] ?? call.roots.usual;
+    const { command, flags } = await parseArguments(
+      toArguments(spec.command, { ...given, repo: given.repo ? repos : undefined }),
+      cwd,
+    );
+    const own = this.settings();
+    const set = [own.set ?? [], flags.set ?? []].flat() as string[];
+    return this.execute({ command, flags: { ...own, ...flags, set } }, {}, spec, cwd, call);
+  }
+
+  private async answer(spec: ToolSpec, call: Call): Promise<CallToolResult> {
+    const { answers, ...rest } = call.given;
+    const { page, ...given } = checkArguments(call.tool, spec, rest);
+    if (!given.session) throw configError("answer needs a session.", "Pass the one that the brief ended with.");
+    const folder = resolve(given.session as string);
+    const { command, cwd } = this.sessions.readManifest<Manifest>(folder);
+    const byTurnId = readAnswers(answers);
+    if (page && Object.keys(byTurnId).length === 0) {
+      const text = showPage(folder, this.sessions.readPages(folder), Number(page));
+      const result = { ...blankEnvelope("brief"), status: "ok", summary: `Page ${page}.`, sessionPath: folder };
+      return toResult({ exitCode: 0, result, format: "text", output: () => text });
+    }
+    const invocation = await parseArguments(toArguments(spec.command, given), cwd);
+    const first = Object.values(TOOLS).find((tool) => tool.command === command) as ToolSpec;
+    return this.inTurn(folder, () => {
+      this.sessions.repair(folder);
+      return this.execute(invocation, byTurnId, { ...first, flags: { ...spec.flags, ...first.flags } }, cwd, call);
+    });
+  }
+
+  /** A second answer to one session waits for the first, and then gets its result. */
+  private async inTurn<T>(folder: string, work: () => Promise<T>): Promise<T> {
+    const turn = (this.queues.get(folder) ?? Promise.resolve()).then(work, work);
+    this.queues.set(folder, turn);
+    try {
+      return await turn;
+    } finally {
+      if (this.queues.get(folder) === turn) this.queues.delete(folder);
+    }
+  }
+
+  private async execute(
+    invocation: Invocation,
+    byTurnId: Arguments,
+    spec: ToolSpec,
+    cwd: string,
+    { roots, signal, progress }: Call,
+  ): Promise<CallToolResult> {
+    signal.throwIfAborted();
+    const server: Host["server"] = {
+      sessions: this.sessions,
+      tempFolder: this.tempFolder,
+      brief: TOOL_BRIEF,
+      spell: spellAsTool,
+      reword: this.rewordFor(spec),
+      admitRepository: (repo) => roots.admitRepository(repo),
+      admitRun: async (ctx, { url }) => (typeof url === "string" ? admitPullRequestUrl(ctx, url) : undefined),
+      spawn: spawnUntil(signal),
+    };
+    const host = { ...this.host, cwd, signal, progress, server };
+    const outcome = await execute(findCommand, invocation, host, async () => ({ byTurnId }));
+    const { sessionPath } = outcome.result;
+    if (sessionPath) this.sessions.release(sessionPath, outcome.exitCode === 0);
+    return toResult(outcome);
+  }
+
+  private rewordFor(spec: ToolSpec): (advice: string) => string {
+    return (advice) => (advice.includes("--") ? rewordFor(spec, advice, shellWords(this.host.launcher())) : advice);
+  }
+}
+
+/** An agent's sandbox can write to the temp directory, and could swap our files there while we use them. */
+function folderOutsideSandboxes(env: Environment): string | undefined {
+  const cache = userCache(env);
+  try {
+    if (cache) mkdirSync(resolve(cache, "mcp"), { recursive: true, mode: 0o700 });
+    return cache && resolve(cache, "mcp");
+  } catch {
+    return undefined;
+  }
+}
+
+/** Models also send the object as a string. */
+function readAnswers(answers: unknown): Arguments {
+  try {
+    return answers === undefined || answers === null ? {} : unwrapObject(answers);
+  } catch (error) {
+    throw configError(messageOf(error), 'Send answers as one object keyed by turn id, as in {"0001": …}.');
+  }
+}
+
+function unknownTool(name: string): Error {
+  const known = Object.keys(TOOLS);
+  const hint = `${didYouMean(name, known)} The tools are ${known.join(", ")}.`.trim();
+  return configError(`There is no tool "${shorten(name, 60)}".`, hint);
+}
+
+function toResult({ exitCode, result, output }: Outcome): CallToolResult {
+  const isError = exitCode !== 0 && exitCode !== PAUSED;
+  const text = output();
+  // A hint that says "resume" is of no use without the session, which the agent sees nowhere else.
+  const canResume = isError && result.sessionPath && !text.includes(JSON.stringify(result.sessionPath));
+  const resume = canResume ? `\nTo resume, call ${spellAsTool(["resume", result.sessionPath as string])}` : "";
+  return { content: [{ type: "text", text: text + resume }], isError, _meta: { "scha/result": result } };
+}

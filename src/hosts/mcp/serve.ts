@@ -1,0 +1,100 @@
+import { fileURLToPath } from "node:url";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import {
+  CallToolRequestSchema,
+  ListToolsRequestSchema,
+  RootsListChangedNotificationSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import { version } from "../../../package.json";
+import type { GivenFlags } from "../../engine/flags.ts";
+import type { Host } from "../../engine/host.ts";
+import { Calls } from "./calls.ts";
+import { Roots } from "./roots.ts";
+import { serverSettings } from "./settings.ts";
+import { listTools } from "./tools.ts";
+import { INSTRUCTIONS } from "./wording.ts";
+
+const ROOTS_PATIENCE_MS = 5000;
+/** A client may give up on a call that has been silent for a minute, as one with `wait` would be. */
+const HEARTBEAT_MS = 20_000;
+
+/** Serves on stdio until the client goes or `host.signal` fires, and then waits for the cancelled calls to end. */
+export async function serve(flags: GivenFlags, host: Host): Promise<void> {
+  const calls = new Calls(host, serverSettings(flags));
+  const server = new Server({ name: "scha", version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  const currentRoots = followRoots(server, (flags.repo as string | undefined) ?? host.cwd);
+  const running = new Set<Promise<unknown>>();
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools() }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    let count = 0;
+    const notify = (message?: string): void => {
+      if (progressToken === undefined) return;
+      const update = { progressToken, progress: ++count, message };
+      sendNotification({ method: "notifications/progress", params: update }).catch(() => {});
+    };
+    const progress = (message: string): void => {
+      host.progress(message);
+      notify(message);
+    };
+    const heartbeat = setInterval(notify, HEARTBEAT_MS);
+    const call = currentRoots().then((roots) =>
+      calls.run({ tool: params.name, given: params.arguments ?? {}, roots, signal, progress }),
+    );
+    running.add(call);
+    try {
+      return await call;
+    } finally {
+      running.delete(call);
+      clearInterval(heartbeat);
+    }
+  });
+
+  const closed = new Promise<void>((resolve) => {
+    server.onclose = resolve;
+  });
+  // Closing cancels every call.
+  const close = (): void => void server.close();
+  process.stdin.on("end", close);
+  process.stdout.on("error", close);
+  host.signal?.addEventListener("abort", close);
+  server.onerror = ({ name }) => host.progress(`A message from the client could not be handled (${name}).`);
+  await server.connect(new StdioServerTransport());
+  await closed;
+  await Promise.allSettled(running);
+}
+
+/** Asks the client for its roots at the first call, and again when they may have changed. */
+function followRoots(server: Server, ownFolder: string): () => Promise<Roots> {
+  let known: Promise<Roots> | undefined;
+  server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
+    known = undefined;
+  });
+  const ask = async (): Promise<Roots> => {
+    const { roots } = await server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS }).catch(() => {
+      known = undefined;
+      return { roots: [] };
+    });
+    return new Roots(
+      ownFolder,
+      roots.flatMap(({ uri }) => localPath(uri) ?? []),
+    );
+  };
+  return () => {
+    const capability = server.getClientCapabilities()?.roots;
+    if (!capability) return Promise.resolve(new Roots(ownFolder, []));
+    if (!capability.listChanged) return ask();
+    known ??= ask();
+    return known;
+  };
+}
+
+function localPath(uri: string): string | undefined {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,77 @@
+import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import { type COMMANDS, type CommandName, findCommand } from "../../commands/catalog/index.ts";
+import { type FlagTableOf, flagsOf } from "../../engine/command.ts";
+import type { FlagDef, FlagTable } from "../../engine/flags.ts";
+
+export interface ToolSpec {
+  command: string;
+  /** The flags that the agent may give, by the names that the command line has for them. */
+  flags: FlagTable;
+}
+
+function offer<Name extends CommandName>(
+  command: Name,
+  ...allowed: Extract<keyof FlagTableOf<(typeof COMMANDS)[Name]>, string>[]
+): ToolSpec {
+  const table = flagsOf(findCommand(command));
+  return { command, flags: Object.fromEntries(["repo", ...allowed].map((name) => [name, table[name] as FlagDef])) };
+}
+
+/**
+ * The server has more rights than the agent, so each argument is listed by hand. None may name a command, a file to
+ * read, a setting, a host or a token, let a secret through or publish a trunk.
+ */
+export const TOOLS: Record<string, ToolSpec> = {
+  commit: offer("commit", "all", "split", "message", "commit-message", "verbatim", "exclude", "signoff", "dry-run"),
+  rewrite: offer("rewrite", "base", "root", "message", "split", "dry-run"),
+  undo: offer("undo", "dry-run"),
+  report: offer("report generate", "period", "start-date", "end-date", "report-ai"),
+  pull_request_review: offer("pull-request review", "url", "dry-run"),
+  answer: {
+    command: "resume",
+    flags: {
+      session: { type: "positional", required: true, description: "From the end of the brief, or from a hint" },
+      page: { type: "string", valueHint: "n", description: "Read this page of a long brief instead" },
+    },
+  },
+};
+
+/** `--no-push` is `push: false`, as in the library. */
+export const argumentName = (flag: string): string => flag.replace(/^no-/, "");
+
+/** The server's instructions explain these once, since every byte of a definition is sent with each model request. */
+const EXPLAINED_ONCE = ["repo", "dry-run"];
+
+const ANSWERS = { type: "object", description: "Keyed by turn id, in the shape that the brief ends with" };
+
+export function listTools(): Tool[] {
+  return Object.entries(TOOLS).map(([name, { command, flags }]) => {
+    const entries = Object.entries(flags);
+    const properties = Object.fromEntries(entries.map(([flag, spec]) => [argumentName(flag), schemaOf(flag, spec)]));
+    const required = entries.filter(([, flag]) => flag.required).map(([flag]) => flag);
+    return {
+      name,
+      description:
+        name === "answer"
+          ? "Answer a brief, or go on with a blocked or failed session"
+          : findCommand(command)?.description,
+      inputSchema: {
+        type: "object",
+        properties: name === "answer" ? { ...properties, answers: ANSWERS } : properties,
+        ...(required.length > 0 && { required }),
+      },
+    };
+  });
+}
+
+function schemaOf(name: string, flag: FlagDef): object {
+  if (EXPLAINED_ONCE.includes(name)) return { type: scalarType(flag) };
+  const text = flag.description?.replace(/^After --: /, "");
+  const description = name.startsWith("no-") ? `false: ${text}` : text;
+  if (flag.repeats) return { type: "array", items: { type: scalarType(flag) }, description };
+  return { type: scalarType(flag), ...("options" in flag && { enum: flag.options }), description };
+}
+
+export function scalarType({ type, valueHint }: FlagDef): "boolean" | "integer" | "string" {
+  return type === "boolean" ? type : valueHint?.toLowerCase() === "n" ? "integer" : "string";
+}
