@@ -139,7 +139,7 @@ test.each([
   expect([addedBy(r, shasOf(r)[0]), r.status()]).toEqual([["one", "tidy"], ""]);
 });
 
-test("commit-msg sees only new messages, may add to them, and its refusal is a correction", async () => {
+test("commit-msg sees only new messages, may add to them, and its refusal asks for that one again", async () => {
   const r = threeCommits();
   r.hook(
     "commit-msg",
@@ -149,7 +149,7 @@ test("commit-msg sees only new messages, may add to them, and its refusal is a c
   const before = stateOf(r);
   const again = await r.answer(await startRewrite(r), worded("fix: be bad"));
   expect([requestsOf(again)[0].reason, stateOf(r)]).toEqual([expect.stringContaining("no bad words"), before]);
-  await r.answer(again, worded("fix: be good"));
+  await r.answer(again, { "commit-message": "fix: be good" });
   expect([r.read("../seen"), r.git("log", "-1", "--format=%B", "HEAD~")]).toEqual([
     "fix: be bad\nfix: be good\n",
     "fix: be good\n\nChange-Id: I1",

@@ -48,6 +48,9 @@ export interface Rewritten {
 export const rangeSlot = ({ root }: RepositoryScope): Slot<RangeRecord> => slot(`rewrite-range:${root}`);
 export const uncommittedSlot = ({ root }: RepositoryScope): Slot<UncommittedWork> => slot(`rewrite-work:${root}`);
 export const historySlot = ({ key }: KeyedScope): Slot<HistoryRecord> => slot(`${key}:history`);
+/** What commit-msg said each time that it refused a planned commit's message, and the message that it passed. */
+export const messageCheckSlot = ({ key }: KeyedScope, commit: number): Slot<{ refusals: string[]; passed?: string }> =>
+  slot(`${key}:commit-msg-${commit}`);
 /** Written just before the branch moves, and true only once it has. */
 export const rewrittenSlot = ({ root }: RepositoryScope): Slot<Rewritten> => slot(`rewritten:${root}`);
 /** Copying notes and running post-rewrite. It holds the hook's output if that failed. */

@@ -5,7 +5,7 @@ import { firstLine } from "../../domain/text.ts";
 import { buildTrees } from "../../git/build-trees.ts";
 import { type NewCommit, writeCommits } from "../../git/write-commits.ts";
 import type { Rewritten } from "../journal/rewrite.ts";
-import type { AcceptedPlan, Job } from "./ask-plan.ts";
+import type { AcceptedPlan, Job } from "./job.ts";
 import { maskMessage } from "./read-history.ts";
 
 interface Draft extends NewCommit {

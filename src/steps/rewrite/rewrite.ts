@@ -11,7 +11,9 @@ import { assertWritable } from "../commit/one-commit.ts";
 import type { Context } from "../context.ts";
 import { type Rewritten, type UncommittedWork, uncommittedSlot } from "../journal/rewrite.ts";
 import { assertMovable } from "../move/guards.ts";
-import { type AcceptedPlan, askForPlan, type Job } from "./ask-plan.ts";
+import { askForPlan } from "./ask-plan.ts";
+import type { AcceptedPlan, Job } from "./job.ts";
+import { passMessageHook } from "./messages.ts";
 import { writeNewCommits } from "./new-commits.ts";
 import { takenStates } from "./planned-steps.ts";
 import { runPreCommit } from "./pre-commit.ts";
@@ -47,12 +49,14 @@ async function planAndMove(
   if (ctx.isDryRun) return writeNewCommits(job, accepted);
 
   assertWritable(own);
+  // This can pause, so it goes first, or pre-commit would run more than once.
+  const worded = await passMessageHook(job, accepted);
   const rejection = await runPreCommit(ctx, repo, await job.hooks(), head, taken);
   if (rejection) {
     expectFix(ctx, repo, accepted.work);
     throw rejection.failure;
   }
-  const rewritten = await writeNewCommits(job, accepted);
+  const rewritten = await writeNewCommits(job, worded);
   const inWorkTree = new Map(accepted.history.edits.map(({ after }) => [after.gitPath, after.state]));
   if (rewritten.to !== head) await replaceTip(ctx, repo, "rewrite", rewritten, { taken, inWorkTree });
   return rewritten;
