@@ -148,7 +148,7 @@ describe.each(availableForges())("the feedback on a pull request on $provider", 
     const { pull, push } = await world.open({ ...CHANGE, "untouched.txt": "old news\n" });
     const { client, clone } = world;
     await clone.commit("Between", { "app.txt": CHANGE["app.txt"].replace("line 1\n", "one\n"), "brief.txt": "x\n" });
-    const head = await push({ "brief.txt": null, "gone.txt": null, "dir/new name.txt": "no newline" });
+    const head = await push({ "brief.txt": null, "old name.txt": null, "dir/new name.txt": "no newline" });
     const { text, ...rest } = await client.diffSince(await client.read(pull), pull.headSha);
     expect(rest).toEqual({ withheld: [], truncated: false });
     expect(text).not.toMatch(/untouched|brief|twenty/);

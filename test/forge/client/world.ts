@@ -1,35 +1,18 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { afterAll, beforeAll, beforeEach } from "vitest";
+import { beforeAll } from "vitest";
 import type { Forge } from "../../../src/forge/types.ts";
-import {
-  type Clone,
-  clientOf,
-  cloneOf,
-  type Files,
-  newPull,
-  numberedLines,
-  type PullFields,
-} from "../../support/forge/clone.ts";
+import { clientOf, type Files, newPull, type PullFields } from "../../support/forge/clone.ts";
 import type { TestForge, TestUser } from "../../support/forge/types.ts";
+import { BASE_FILES, useWorld } from "../world.ts";
 
-export const START = numberedLines(30);
+export const START = BASE_FILES["app.txt"];
 export const CHANGE = { "app.txt": START.replace("line 10\n", "ten\n").replace("line 20\n", "twenty\n") };
 
 /** One forge for a whole `describe`, reached through the client alone. Alice owns the project and Bob can write. */
 export function useClients(start: () => Promise<TestForge>) {
+  const base = useWorld(start, { milestones: ["First"] });
   let branches = 0;
   const world = {
-    ...({} as {
-      forge: TestForge;
-      alice: TestUser;
-      bob: TestUser;
-      client: Forge;
-      project: string;
-      clone: Clone;
-      scratch: string;
-    }),
+    ...(base as typeof base & { client: Forge }),
 
     /** Alice's pull request. Unless it is given one, it has a target of its own, which a test may protect or move. */
     async open(files: Files = CHANGE, fields: PullFields = {}) {
@@ -53,21 +36,7 @@ export function useClients(start: () => Promise<TestForge>) {
     },
   };
 
-  beforeAll(async () => {
-    const forge = await start();
-    const scratch = mkdtempSync(join(tmpdir(), "forge-clients-"));
-    const [alice, bob] = [await forge.addUser("alice"), await forge.addUser("bob")];
-    const project = await forge.addRepository({ owner: alice, collaborators: [bob], milestones: ["First"] });
-    const clone = await cloneOf(forge, project, alice, scratch);
-    Object.assign(world, { forge, scratch, alice, bob, project, clone, client: clientOf(forge, alice) });
-    await clone.commit("Start", { "app.txt": START, "gone.txt": "gone\n" });
-    await clone.git("push", "origin", "main");
-  });
-  beforeEach(() => world.forge.gateway.reset());
-  afterAll(async () => {
-    rmSync(world.scratch, { recursive: true, force: true });
-    await world.forge.stop();
-  });
+  beforeAll(() => void Object.assign(world, base, { client: clientOf(base.forge, base.alice) }));
   return world;
 }
 

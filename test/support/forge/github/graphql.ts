@@ -4,8 +4,8 @@ import { type Incoming, json, type Outgoing } from "../gateway.ts";
 import type { Hub, Pull, User } from "../hub.ts";
 import { protectionOf, threadsOf } from "../reviews.ts";
 import type { Json } from "./description.ts";
+import { NO_RIGHT } from "./handlers.ts";
 import { connection, pullNode, rollupNode, threadNode, type Viewer } from "./nodes.ts";
-import { NO_RIGHT } from "./routes.ts";
 import { mergeStateOf } from "./shapes.ts";
 
 const SCHEMA_FILE = new URL("../../../../node_modules/@octokit/graphql-schema/schema.json", import.meta.url);

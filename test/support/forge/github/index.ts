@@ -3,7 +3,8 @@ import { type Incoming, json, type Outgoing } from "../gateway.ts";
 import { createHub, type Hub, type Pull, type User } from "../hub.ts";
 import { check, checkQuery, complete, findOperation } from "./description.ts";
 import { serveGraphql } from "./graphql.ts";
-import { type Call, NO_RIGHT, ROUTES } from "./routes.ts";
+import { type Call, NO_RIGHT } from "./handlers.ts";
+import { ROUTES } from "./routes.ts";
 
 const API_PATH = "/api/v3";
 const MAX_DIFF_FILES = 300;
