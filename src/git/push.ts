@@ -57,7 +57,7 @@ export async function trackDestination(git: Git, localBranch: string, { remote, 
   await tryGit(git, ["branch", `--set-upstream-to=refs/remotes/${remote}/${branch}`, "--", localBranch]);
 }
 
-async function transportFailure(
+export async function transportFailure(
   what: string,
   { timedOut, stdout, stderr }: Finished,
   timeoutMs: number,

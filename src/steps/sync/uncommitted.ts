@@ -1,0 +1,66 @@
+import { type Entry, isAbsent, type PathStates, parseEntries, statesOf } from "../../domain/diff/entries.ts";
+import { Failure } from "../../domain/failure.ts";
+import { buildTree } from "../../git/build-trees.ts";
+import { readRawDiff } from "../../git/diff.ts";
+import { isSubmodule } from "../../git/file-update-plan.ts";
+import { treeOf } from "../../git/held-commits.ts";
+import { withIndexCopy, writeTree } from "../../git/index-file.ts";
+import { type MergeSides, mergeTrees } from "../../git/merge-tree.ts";
+import type { Repository } from "../../git/repository.ts";
+import { runGit } from "../../git/run.ts";
+import { readFileStates } from "../../git/work-tree.ts";
+import { showPaths } from "../move/finish-move.ts";
+import { wouldLoseWork } from "../move/move-branch.ts";
+
+export async function assertNothingUnmerged(repo: Repository): Promise<void> {
+  const unmerged = (await runGit(repo, ["ls-files", "--unmerged"])).match(/(?<=\t).+/g);
+  if (!unmerged) return;
+  throw new Failure(
+    "UNRESOLVED_CONFLICTS",
+    `Unresolved conflicts in ${showPaths([...new Set(unmerged)])}.`,
+    "Resolve them, stage the files, and run this again.",
+  );
+}
+
+/**
+ * How the index and the files must change when the branch goes from `head` to `tree`, so that what was staged is
+ * still staged and what was only edited is still only edited. Files that git does not track are checked by the move.
+ */
+export async function carryUncommitted(
+  repo: Repository,
+  head: string,
+  tree: string,
+): Promise<{ index: PathStates; files: Entry[] }> {
+  const changesBetween = async (from: string, to: string): Promise<Entry[]> =>
+    parseEntries(await readRawDiff(repo, { from, to }));
+  const [committed, staged] = await Promise.all([treeOf(repo, head), writeTree(withIndexCopy(repo))]);
+  const newStaged =
+    staged === committed ? tree : await mergeWork(repo, { base: committed, ours: staged, theirs: tree });
+  const indexChanges = await changesBetween(staged, newStaged);
+  const index = statesOf(indexChanges, "after");
+
+  // Only edits to the paths that change matter, so the rest of the work tree is never read.
+  const tracked = indexChanges.filter(({ before }) => !isAbsent(before) && !isSubmodule(before));
+  const { states, offDisk } = await readFileStates(
+    repo,
+    tracked.map(({ gitPath }) => gitPath),
+  );
+  for (const { gitPath, before } of tracked)
+    if (offDisk.has(gitPath) || states.get(gitPath) === before) states.delete(gitPath);
+  if (states.size === 0) return { index, files: indexChanges };
+  const edited = await buildTree(repo, staged, states);
+  return {
+    index,
+    files: await changesBetween(edited, await mergeWork(repo, { base: staged, ours: edited, theirs: newStaged })),
+  };
+}
+
+// The user's work is "ours", so that a merge driver that keeps one side keeps that. A new file stays in its folder.
+async function mergeWork(repo: Repository, sides: MergeSides): Promise<string> {
+  const { tree, conflicts } = await mergeTrees(repo, sides, ["merge.directoryRenames=false"]);
+  if (conflicts.length === 0) return tree;
+  throw wouldLoseWork(
+    conflicts.map(({ gitPaths }) => gitPaths.at(-1) as string),
+    "sync",
+  );
+}
