@@ -201,7 +201,7 @@ async function pause(
 ): Promise<Ending> {
   const questions = await ctx.turns.issue();
   const folder = ctx.session.folder();
-  const style = server?.brief ?? shellBrief(ctx.config.output.pageBytes, ctx.spell);
+  const style = server?.brief(ctx) ?? shellBrief(ctx.config.output.pageBytes, ctx.spell);
   const { paths, printed } = writeBrief(ctx.session, questions, style, [...warnings].map(server?.reword ?? String));
   const pendingTurns = questions.map(({ issued: { turnId, purpose } }) => ({
     turnId,

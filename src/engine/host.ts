@@ -23,7 +23,7 @@ export interface Serving {
   sessions: SessionStore;
   /** For sessions and scratch files, in place of the system's temp directory. */
   tempFolder: string | undefined;
-  brief: BriefStyle;
+  brief(ctx: Context): BriefStyle;
   /** The tool call that stands for a command of ours, if there is one. */
   spell(words: string[]): string | undefined;
   /** Puts a tool's arguments in place of the flags that a hint or a warning names. */

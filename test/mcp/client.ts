@@ -9,7 +9,7 @@ import { answersFor } from "../support/sandbox.ts";
 import { assertMatchesSchema } from "../support/schemas.ts";
 
 /** Starts the built server in a folder, under the official client. `roots` is read whenever the server asks. */
-export async function connect({ dir, env }, { roots = undefined, flags = [], extraEnv = {} } = {}) {
+export async function connect({ dir, env }, { roots = undefined, flags = [], extraEnv = {}, name = "test" } = {}) {
   const [command, ...args] = [...cliCommand(), "mcp", ...flags];
   const transport = new StdioClientTransport({
     command,
@@ -18,10 +18,7 @@ export async function connect({ dir, env }, { roots = undefined, flags = [], ext
     env: { ...env, ...extraEnv },
     stderr: "ignore",
   });
-  const client = new Client(
-    { name: "test", version: "1" },
-    { capabilities: roots ? { roots: { listChanged: true } } : {} },
-  );
+  const client = new Client({ name, version: "1" }, { capabilities: roots ? { roots: { listChanged: true } } : {} });
   if (roots) {
     client.setRequestHandler(ListRootsRequestSchema, () => ({
       roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
@@ -31,8 +28,8 @@ export async function connect({ dir, env }, { roots = undefined, flags = [], ext
   onTestFinished(() => client.close());
 
   /** The reply has `code` and `json` as a run of the CLI does, so that the sandbox's helpers take it. */
-  const call = async (name, given = {}, options = undefined) => {
-    const { content, isError, _meta } = await client.callTool({ name, arguments: given }, undefined, options);
+  const call = async (tool, given = {}, options = undefined) => {
+    const { content, isError, _meta } = await client.callTool({ name: tool, arguments: given }, undefined, options);
     const json = _meta["scha/result"];
     if (json.command && json.command !== "brief") await assertMatchesSchema(json);
     const text = content[0].text;

@@ -64,6 +64,17 @@ test("a longer brief is read to its end by following each page", async () => {
   expect(r.status()).toBe("");
 });
 
+test.each([
+  [{ name: "codex-mcp-client" }, 32_000],
+  [{ flags: ["--set", "output.pageBytes=9000"] }, 9000],
+])("pages fit a client that shows less: %j", async (options, bytes) => {
+  const r = repo();
+  r.stage({ "a.txt": numberedLines(4000) });
+  const { text } = await (await connect(r, options)).call("commit", ONE);
+  expect(text).toMatch(/^Page 1 of/);
+  expect(Math.abs(Buffer.byteLength(text) - bytes)).toBeLessThan(1000);
+});
+
 test("a wrong answer gets a correction, and a failed hook a hint that names the tool", async () => {
   const { r, call, answer } = await staged();
   r.hook("pre-commit", 'test -e ../fixed || { echo "run lint --all" >&2; exit 1; }');

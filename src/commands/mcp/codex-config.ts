@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { parseTOML } from "confbox/toml";
 import { configError } from "../../domain/failure.ts";
+import { isRecord } from "../../domain/text.ts";
+import type { Environment } from "../../system/environment.ts";
+import { BRIEFING_TOOLS } from "./definition.ts";
 import { type Launch, SERVER_NAME } from "./entry.ts";
 
 type Config = { mcp_servers?: Record<string, object | undefined> };
@@ -13,13 +16,20 @@ const PASSED_ON = [
 ];
 /** Codex's own minute is too short for hooks that run tests, or for waiting on checks. */
 const CALL_SECONDS = 3600;
+/** With a model that it does not know, Codex cuts a result at 12,000 bytes. */
+const RESULT_TOKENS = 12_000;
 
 const HEADER = new RegExp(`^[ \\t]*\\[ *["']?mcp_servers["']? *\\. *["']?${SERVER_NAME}["']? *\\].*\\n`, "m");
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`;
 const VALUE = String.raw`${STRING}|\[(?:${STRING}|#.*\n|[^\]"'#])*\]`;
 
 /** Edits the text, since writing parsed TOML back would lose its comments. The result is parsed to prove it right. */
-export function withCodexServer(text: string, path: string, launchOver: (earlier: unknown) => Launch): string {
+export function withCodexServer(
+  text: string,
+  path: string,
+  launchOver: (earlier: unknown) => Launch,
+  env: Environment,
+): string {
   const before = parse(text);
   const refuse = (reason: string, remedy: string): Error =>
     configError(`Cannot merge into ${path}: ${reason}.`, `The file was not changed. ${remedy}, then run this again.`);
@@ -27,14 +37,22 @@ export function withCodexServer(text: string, path: string, launchOver: (earlier
 
   const earlier = before.mcp_servers?.[SERVER_NAME];
   const launch = launchOver(earlier);
-  const entry = earlier
-    ? { ...earlier, ...launch }
-    : { ...launch, env_vars: PASSED_ON, tool_timeout_sec: CALL_SECONDS };
+  const entry = { ...(earlier ?? firstEntry(launch, env)), ...launch };
   const wanted = { ...before, mcp_servers: { ...before.mcp_servers, [SERVER_NAME]: entry } };
   if (isSame(before, wanted)) return text;
   const edited = earlier ? withLaunch(text, launch) : withTable(text, entry);
   if (isSame(parse(edited), wanted)) return edited;
   throw refuse("its servers are written inline", "Give each its own [mcp_servers.NAME] table");
+}
+
+function firstEntry(launch: Launch, env: Environment): object {
+  const settings = Object.keys(env).filter((name) => name.startsWith("SMART_COMMIT_"));
+  return {
+    ...launch,
+    env_vars: [...new Set([...PASSED_ON, ...settings])],
+    tool_timeout_sec: CALL_SECONDS,
+    tools: Object.fromEntries(BRIEFING_TOOLS.map((tool) => [tool, { output_token_limit: RESULT_TOKENS }])),
+  };
 }
 
 function parse(text: string): Config | undefined {
@@ -55,10 +73,16 @@ function toToml(value: unknown): string {
   return Array.isArray(value) ? `[${value.map(toToml).join(", ")}]` : JSON.stringify(value);
 }
 
+function toTables(name: string, table: object): string {
+  const entries = Object.entries(table);
+  const lines = entries.flatMap(([key, value]) => (isRecord(value) ? [] : `${key} = ${toToml(value)}\n`));
+  const inner = entries.flatMap(([key, value]) => (isRecord(value) ? toTables(`${name}.${key}`, value) : []));
+  return [...(lines.length > 0 ? [`[${name}]\n`] : []), ...lines, ...inner].join("");
+}
+
 function withTable(text: string, entry: object): string {
-  const lines = Object.entries(entry).map(([key, value]) => `${key} = ${toToml(value)}\n`);
   const gap = text.trim() === "" ? "" : text.endsWith("\n") ? "\n" : "\n\n";
-  return `${text}${gap}[mcp_servers.${SERVER_NAME}]\n${lines.join("")}`;
+  return text + gap + toTables(`mcp_servers.${SERVER_NAME}`, entry);
 }
 
 function withLaunch(text: string, launch: Launch): string {

@@ -15,3 +15,9 @@ export const installMcp = defineCommand({
   },
   defaultFormat: "text",
 });
+
+/** The tools whose result can be a brief. Clients cut long results unless told that these tools give them. */
+export const BRIEFING_TOOLS = [
+  ...["review", "commit", "ship", "push", "rewrite", "sync", "report", "answer"],
+  ...["review", "address", "update", "merge"].map((verb) => `pull_request_${verb}`),
+];

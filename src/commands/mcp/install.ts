@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { stringifyJSON } from "confbox/json";
 import { isRecord } from "../../domain/text.ts";
 import type { Command } from "../../engine/command.ts";
+import type { Environment } from "../../system/environment.ts";
 import { applyEdits, describeFiles, installRoot, readIfPresent, warnIfPathIsLocal } from "../install/files.ts";
 import { hostNamed } from "../install/host-name.ts";
 import { parseSettings, unreadable } from "../install/json-settings.ts";
@@ -18,7 +19,7 @@ interface Client {
   userFile: string;
   /** A variable that moves the user's file, and the file's name there. */
   moved?: [string, string];
-  edit(text: string, path: string, launchOver: (earlier: unknown) => Launch): string;
+  edit(text: string, path: string, launchOver: (earlier: unknown) => Launch, env: Environment): string;
   /** What is left to do after installing in a repository. */
   approval: string;
 }
@@ -59,7 +60,12 @@ export const command: Command<typeof installMcp, InstallFields> = {
     const kept = (["config", "set"] as const).flatMap((flag) =>
       [flags[flag] ?? []].flat().map((value) => `--${flag}=${value}`),
     );
-    const content = edit(readIfPresent(path) ?? "", path, (earlier) => launchOver(earlier, ctx.launcher(), kept, path));
+    const content = edit(
+      readIfPresent(path) ?? "",
+      path,
+      (earlier) => launchOver(earlier, ctx.launcher(), kept, path),
+      ctx.env,
+    );
     applyEdits([{ path, content }], report);
     warnIfPathIsLocal(ctx, flags.user);
     return {

@@ -21,11 +21,13 @@ import { spawnUntil } from "./children.ts";
 import { admitPullRequestUrl } from "./forge-host.ts";
 import type { Roots } from "./roots.ts";
 import { TOOLS, type ToolSpec } from "./tools.ts";
-import { rewordFor, showPage, spellAsTool, TOOL_BRIEF } from "./wording.ts";
+import { rewordFor, showPage, spellAsTool, toolBrief } from "./wording.ts";
 
 export interface Call {
   tool: string;
   given: Arguments;
+  /** The name that the client gave. */
+  client: string;
   roots: Roots;
   signal: AbortSignal;
   progress(message: string): void;
@@ -108,13 +110,13 @@ export class Calls {
     byTurnId: Arguments,
     spec: ToolSpec,
     cwd: string,
-    { roots, signal, progress }: Call,
+    { client, roots, signal, progress }: Call,
   ): Promise<CallToolResult> {
     signal.throwIfAborted();
     const server: Host["server"] = {
       sessions: this.sessions,
       tempFolder: this.tempFolder,
-      brief: TOOL_BRIEF,
+      brief: (ctx) => toolBrief(ctx, client),
       spell: spellAsTool,
       reword: this.rewordFor(spec),
       admitRepository: (repo) => roots.admitRepository(repo),

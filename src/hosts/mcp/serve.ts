@@ -39,9 +39,10 @@ export async function serve(flags: GivenFlags, host: Host): Promise<void> {
       host.progress(message);
       notify(message);
     };
+    const client = server.getClientVersion()?.name ?? "";
     const heartbeat = setInterval(notify, HEARTBEAT_MS);
     const call = currentRoots().then((roots) =>
-      calls.run({ tool: params.name, given: params.arguments ?? {}, roots, signal, progress }),
+      calls.run({ tool: params.name, given: params.arguments ?? {}, client, roots, signal, progress }),
     );
     running.add(call);
     try {

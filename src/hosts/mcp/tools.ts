@@ -1,5 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { type COMMANDS, type CommandName, findCommand } from "../../commands/catalog/index.ts";
+import { BRIEFING_TOOLS } from "../../commands/mcp/definition.ts";
 import { type FlagTableOf, flagsOf } from "../../engine/command.ts";
 import type { FlagDef, FlagTable } from "../../engine/flags.ts";
 
@@ -42,6 +43,9 @@ export const argumentName = (flag: string): string => flag.replace(/^no-/, "");
 /** The server's instructions explain these once, since every byte of a definition is sent with each model request. */
 const EXPLAINED_ONCE = ["repo", "dry-run"];
 
+/** Without this, Claude Code shows only the first 2 KB of a result over 50,000 characters. */
+const LONG_RESULTS = { "anthropic/maxResultSizeChars": 99_000 };
+
 const ANSWERS = { type: "object", description: "Keyed by turn id, in the shape that the brief ends with" };
 
 export function listTools(): Tool[] {
@@ -60,6 +64,7 @@ export function listTools(): Tool[] {
         properties: name === "answer" ? { ...properties, answers: ANSWERS } : properties,
         ...(required.length > 0 && { required }),
       },
+      ...(BRIEFING_TOOLS.includes(name) && { _meta: LONG_RESULTS }),
     };
   });
 }
