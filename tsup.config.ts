@@ -4,6 +4,7 @@ import { defineConfig } from "tsup";
 import { addExecutable, REQUIRE_BANNER } from "./scripts/build/executable.ts";
 import { writeNotices } from "./scripts/build/notices.ts";
 import { oneCoreChunk } from "./scripts/build/one-core-chunk.ts";
+import { ownCopy } from "./scripts/build/own-copy.ts";
 
 /** What the way from a staged change to a commit needs. */
 const CORE = ["src/hosts/cli/main.ts", "src/commands/bridge/run.ts"];
@@ -22,7 +23,7 @@ export default defineConfig({
   silent: true,
   noExternal: [/./],
   removeNodeProtocol: false,
-  esbuildPlugins: [oneCoreChunk(CORE, LEAN)],
+  esbuildPlugins: [oneCoreChunk(CORE, LEAN), ownCopy("zod", /@modelcontextprotocol|zod-to-json-schema/)],
   loader: { ".md": "text" },
   esbuildOptions(options) {
     options.sourcesContent = false;

@@ -15,7 +15,7 @@ export interface McpServer {
 }
 
 const TOOL_COMMANDS =
-  /^(?:review|commit|ship|push|rewrite|sync|status|undo|pull-request (?:review|address|update|merge))$/;
+  /^(?:review|commit|ship|push|rewrite|sync|status|undo|report generate|pull-request (?:review|address|update|merge))$/;
 
 /** Resolves once the server has listed its tools, as it does for an agent that starts. */
 export async function startMcp([command = "", ...args]: string[], { cwd, env }: Place): Promise<McpServer> {
@@ -44,7 +44,7 @@ export function throughMcp({ atEnd }: Workspace, start: string[], call: Call): J
   // `bridge` is no tool. Without a plan or a push, `ship` does the same job.
   const { command, flags } =
     call.command === "bridge" ? { command: "ship", flags: { ...call.flags, split: "off" } } : call;
-  if (!TOOL_COMMANDS.test(command) || !existsSync("src/hosts/mcp")) return undefined;
+  if (!TOOL_COMMANDS.test(command)) return undefined;
   let running: { place: Place; server: McpServer } | undefined;
   atEnd(() => running?.server.stop());
   return async (_, place) => {
@@ -53,7 +53,7 @@ export function throughMcp({ atEnd }: Workspace, start: string[], call: Call): J
       running = { place, server: await startMcp(start, place) };
     }
     const { server } = running;
-    const first = await server.call(command.replace(/[ -]/g, "_"), flags);
+    const first = await server.call(command.replace(" generate", "").replace(/[ -]/g, "_"), flags);
     checkDone(call, () => first.result);
     if (call.answers) {
       const answers = answerBrief(first.text, call.answers);

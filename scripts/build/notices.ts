@@ -11,7 +11,7 @@ export function notice(title: string, ...paragraphs: (string | Buffer)[]): strin
 
 /** The folder of each package that one of the bundler's `inputs` belongs to. */
 export function packageFolders(inputs: string[]): string[] {
-  return [...new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))].sort();
+  return [...new Set(inputs.flatMap((path) => /[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))].sort();
 }
 
 export function writeNotices(inputs: string[]): void {
