@@ -1,7 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { importCommits } from "./fast-import.ts";
 import { type MergeSides, mergeCommits } from "./merge-tree.ts";
-import { readBlobs, writeBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 import { runGit, tryGit } from "./run.ts";
 
@@ -28,18 +27,18 @@ export async function mergeBlobs(repo: Repository, merges: MergeSides[]): Promis
   return merges.map((_, index) => merged.get(String(index)));
 }
 
-/** Merges one set of blobs, taking the `favoured` side's lines wherever they conflict. Undefined if they are binary. */
+/** A three-way merge of file contents in which the `favoured` side wins every conflict. Undefined if they are binary. */
 export async function mergeFavouring(
   repo: Repository,
-  { ours, base, theirs }: MergeSides,
-  favoured: "ours" | "theirs",
-): Promise<string | undefined> {
-  const blobs = await readBlobs(repo, [ours, base, theirs]);
-  const paths = [ours, base, theirs].map((id) => {
+  favoured: Buffer,
+  base: Buffer,
+  other: Buffer,
+): Promise<Buffer | undefined> {
+  const paths = [favoured, base, other].map((content) => {
     const path = repo.scratch.path("side");
-    writeFileSync(path, blobs.get(id) as Buffer);
+    writeFileSync(path, content);
     return path;
   });
-  const { code, stdout } = await tryGit(repo, ["merge-file", "-p", `--${favoured}`, ...paths]);
-  return code === 0 ? (await writeBlobs(repo, [stdout]))[0] : undefined;
+  const { code, stdout } = await tryGit(repo, ["merge-file", "-p", "--ours", ...paths]);
+  return code === 0 ? stdout : undefined;
 }

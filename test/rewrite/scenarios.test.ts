@@ -160,6 +160,19 @@ test("staged content that the plan does not name stays staged, beside what it ta
   ]);
 });
 
+test("a staged line stays staged when the plan takes its neighbour, in a new file too", async () => {
+  const r = threeCommits();
+  r.stage({ "a.js": lines({ ...COMMITTED, 2: "first try", 30: "taken", 31: "kept" }), "b.js": "taken\nkept\n1\n2\n" });
+  r.write("a.js", lines({ ...COMMITTED, 2: "second try", 30: "taken", 31: "kept", 39: "unstaged" }));
+  r.write("b.js", "taken\nkept\n1\n2\nunstaged\n");
+  await rewrite(r, [["k1", "c4"], ["k2"], ["k3", part("c5", 1, "+taken"), part("b.js", "+taken", "+1", "+2")]]);
+  const added = (...args) => r.git("diff", ...args).match(/(?<=^\+)\w.*/gm);
+  expect([added("--cached"), added()]).toEqual([
+    ["kept", "kept"],
+    ["unstaged", "unstaged"],
+  ]);
+});
+
 test("a skipped change with no file on disk stays staged, so that it is not lost", async () => {
   const r = repo({ files: { "far/a.js": "a\n", "near/b.js": "b\n" } });
   r.commit({ "far/a.js": "changed\n", "near/b.js": "changed\n" }, "feat: change both");

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
   type Entry,
+  isAbsent,
   isRegularFile,
   modeOf,
   objectOf,
@@ -11,6 +12,7 @@ import {
 import { unquotePath } from "../../domain/diff/paths.ts";
 import { readIndexEntries } from "../../git/index-entries.ts";
 import { mergeFavouring } from "../../git/merge-blobs.ts";
+import { readBlobs, writeBlobs } from "../../git/objects.ts";
 import type { Repository } from "../../git/repository.ts";
 
 /** What went into the new commits from the uncommitted work. */
@@ -37,8 +39,8 @@ export async function indexAfter(repo: Repository, tipChanges: Entry[], content:
     const staged = states.get(gitPath) as PathState;
     // A skipped change that has no file on disk would be lost if it were unstaged.
     if (staged === after || sparse.has(gitPath) || isEmptySubmodule(repo, gitPath, staged)) continue;
-    const isSuperseded = content.taken.has(gitPath) && staged !== content.inWorkTree.get(gitPath);
-    updates.set(gitPath, staged === before ? after : await keepStaged(repo, staged, change, isSuperseded));
+    const onDisk = content.taken.has(gitPath) ? content.inWorkTree.get(gitPath) : undefined;
+    updates.set(gitPath, staged === before ? after : await keepStaged(repo, staged, change, onDisk ?? staged));
   }
   return updates;
 }
@@ -47,16 +49,29 @@ function isEmptySubmodule({ root }: Repository, gitPath: string, state: PathStat
   return modeOf(state) === "160000" && !existsSync(join(root, unquotePath(gitPath), ".git"));
 }
 
-/** Where both changed the same lines, the staged ones stay, unless a later version of them has just been committed. */
+/**
+ * Carries what is staged in one file over to the new tip. Where both changed the same lines, the staged ones stay,
+ * unless they were edited again in `onDisk`, the version that the new content was taken from.
+ */
 async function keepStaged(
   repo: Repository,
   staged: PathState,
   { before, after }: Entry,
-  isSuperseded: boolean,
+  onDisk: PathState,
 ): Promise<PathState> {
-  const winner = isSuperseded ? after : staged;
-  if (![staged, before, after].every(isRegularFile)) return winner;
-  const sides = { ours: objectOf(staged), base: objectOf(before), theirs: objectOf(after) };
-  const merged = await mergeFavouring(repo, sides, isSuperseded ? "theirs" : "ours");
-  return merged ? `${modeOf(modeOf(staged) === modeOf(before) ? after : staged)} ${merged}` : winner;
+  const whole = staged === onDisk ? staged : after;
+  if (![staged, after, onDisk].every(isRegularFile) || !(isRegularFile(before) || isAbsent(before))) return whole;
+  const states = [staged, before, after, onDisk].filter((state) => !isAbsent(state));
+  const blobs = await readBlobs(repo, states.map(objectOf));
+  const contentOf = (state: PathState): Buffer => blobs.get(objectOf(state)) ?? Buffer.alloc(0);
+  const [index, oldTip, newTip, disk] = [contentOf(staged), contentOf(before), contentOf(after), contentOf(onDisk)];
+
+  const stagedWins = await mergeFavouring(repo, index, oldTip, newTip);
+  const tipWins = await mergeFavouring(repo, newTip, oldTip, index);
+  if (!stagedWins || !tipWins) return whole;
+  // The file on disk without the disputed lines that are still as they were staged. Those then go back on top.
+  const without = await mergeFavouring(repo, disk, stagedWins, tipWins);
+  const merged = staged === onDisk ? stagedWins : without && (await mergeFavouring(repo, tipWins, without, disk));
+  const mode = modeOf(modeOf(staged) === modeOf(before) ? after : staged);
+  return merged ? `${mode} ${await writeBlobs(repo, [merged])}` : whole;
 }
