@@ -76,3 +76,23 @@ export const SELECTION = defineFlags({
 export const SIGN_OFF = defineFlags({
   signoff: { type: "boolean", setting: "commitMessage.signOff", description: "Add a Signed-off-by line" },
 });
+
+export const NEW_BRANCH = defineFlags({
+  branch: { type: "string", valueHint: "name", description: "Commit on a new branch of this name" },
+});
+
+export const DISMISS = defineFlags({
+  dismiss: {
+    type: "string",
+    valueHint: "n",
+    repeats: true,
+    onResume: "once",
+    description: "On a resume: the user says that this finding is wrong",
+  },
+  reason: { type: "string", valueHint: "text", onResume: "once", description: "The user's reason for --dismiss" },
+});
+
+export const PUBLISHING = defineFlags({
+  "to-trunk": { type: "boolean", description: "Publish a trunk such as main" },
+  "force-with-lease": { type: "boolean", description: "Replace remote commits that plain git rewrote" },
+});

@@ -13,6 +13,7 @@ export const errorSchema = z.object({
 });
 
 export const findingSchema = z.object({
+  number: z.optional(z.int()),
   severity: z.enum(SEVERITIES),
   message: z.string(),
   filePath: z.optional(z.string()),

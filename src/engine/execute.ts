@@ -96,8 +96,10 @@ export async function execute(
       session.recall(ENDING) ?? (await run(ctx, { name, host, log, command, flags, warnings, isTrial }));
     const chosen = "output.format" in setup.sources ? config.output.format : (spec.defaultFormat ?? "json");
     const format = host.server ? "text" : chosen;
+    // A session that an earlier release finished lacks the fields that were added since.
+    const whole = { ...blankEnvelope(name), ...command.blank(), ...result };
     return {
-      ...toOutcome(exitCode, result, { format, command, brief, hidden: known, reword: host.server?.reword }),
+      ...toOutcome(exitCode, whole, { format, command, brief, hidden: known, reword: host.server?.reword }),
       pause,
     };
   } catch (error) {

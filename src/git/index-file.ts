@@ -3,16 +3,25 @@ import { delimiter } from "node:path";
 import { isAbsent, type PathStates } from "../domain/diff/entries.ts";
 import { type Failure, runtimeError } from "../domain/failure.ts";
 import { readTail } from "../system/files.ts";
+import type { Scratch } from "../system/private-folder.ts";
 import { retryFor } from "../system/retry.ts";
 import type { AnyIndex, PrivateIndex, Repository } from "./repository.ts";
 import { type Git, gitFailure, runGit, tryGit, withEnv } from "./run.ts";
 
 const LOCK_PATIENCE_MS = 2000;
 const CHECKSUM_BYTES = 20;
+/** One folder for a whole run, so that each of its steps sees what another wrote. */
+const scratchObjects = new WeakMap<Scratch, string>();
 
 function withEmptyIndex(repo: AnyIndex): PrivateIndex {
   const indexPath = repo.scratch.path("index");
-  return { ...withEnv(repo, { GIT_INDEX_FILE: indexPath }), indexPath, indexOwner: "private" };
+  // Writing a split index expires the shared files that the user's own index depends on. Hooks inherit this too.
+  const settings = `${repo.env.GIT_CONFIG_PARAMETERS ?? ""} 'core.splitIndex=false'`.trim();
+  return {
+    ...withEnv(repo, { GIT_INDEX_FILE: indexPath, GIT_CONFIG_PARAMETERS: settings }),
+    indexPath,
+    indexOwner: "private",
+  };
 }
 
 export function withIndexCopy(repo: AnyIndex): PrivateIndex {
@@ -35,8 +44,9 @@ export function indexChecksum({ indexPath }: AnyIndex): string | undefined {
 /** The repository with new objects written outside `.git`, to vanish with this run. */
 export function withScratchObjects<T extends AnyIndex>(repo: T): T {
   if (repo.env.GIT_OBJECT_DIRECTORY && repo.env.GIT_OBJECT_DIRECTORY !== repo.objectsPath) return repo;
-  const folder = repo.scratch.path("objects");
-  mkdirSync(folder);
+  const folder = scratchObjects.get(repo.scratch) ?? repo.scratch.path("objects");
+  scratchObjects.set(repo.scratch, folder);
+  mkdirSync(folder, { recursive: true });
   const own = repo.objectsPath.includes(delimiter) ? JSON.stringify(repo.objectsPath) : repo.objectsPath;
   const alternates = [own, repo.env.GIT_ALTERNATE_OBJECT_DIRECTORIES].filter(Boolean).join(delimiter);
   return withEnv(repo, { GIT_OBJECT_DIRECTORY: folder, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates });
@@ -84,7 +94,7 @@ function indexLocked({ indexPath }: AnyIndex): Failure {
 /** A private index that holds `base` with `states` on top. */
 export async function indexOf(repo: AnyIndex, base: string, states: PathStates): Promise<PrivateIndex> {
   const index = withEmptyIndex(repo);
-  await runGit(index, ["read-tree", base], { config: ["core.splitIndex=false"] });
+  await runGit(index, ["read-tree", base]);
   await updateIndex(index, states);
   return index;
 }

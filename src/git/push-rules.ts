@@ -4,9 +4,20 @@ import { upstreamOf, usualRemote } from "./remotes.ts";
 // Where a bare `git push` would send a branch, by the rules of git-config(1).
 
 export function pushRemoteOf(branch: string, settings: RemoteSettings): string | undefined {
-  const chosen = [`branch.${branch}.pushremote`, "remote.pushdefault", `branch.${branch}.remote`].map(settings.get);
+  const chosen = settings.get(`branch.${branch}.pushremote`) ?? settings.get("remote.pushdefault");
+  const own = settings.get(`branch.${branch}.remote`);
+  // A branch cut from upstream/main belongs in the fork. git would refuse to push it, so it has no choice to follow.
+  const isFromProject =
+    own === "upstream" &&
+    upstreamOf(branch, settings)?.branch !== branch &&
+    (settings.get("push.default") ?? "simple") === "simple" &&
+    !settings.get("remote.upstream.push");
   // "." is this repository, which a branch that tracks a local one names.
-  return chosen.find((remote) => remote && remote !== ".") ?? usualRemote(settings);
+  return (
+    [chosen, isFromProject && usualRemote(settings), own].find(
+      (remote): remote is string => !!remote && remote !== ".",
+    ) ?? usualRemote(settings)
+  );
 }
 
 /** The ref that a push refspec or `push.default=upstream` gives the branch on `remote`, if one does. */

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { configError } from "../domain/failure.ts";
+import type { Environment } from "../system/environment.ts";
 import { type Git, runGit, tryGit } from "./run.ts";
 
 export interface Position {
@@ -15,6 +16,8 @@ export interface Repository extends Git, Position {
   indexOwner: "user";
   root: string;
   gitDir: string;
+  /** Shared by the linked work trees of one repository. */
+  commonDir: string;
   indexPath: string;
   objectsPath: string;
   emptyTree: string;
@@ -28,7 +31,15 @@ const EMPTY_TREES: Record<string, string> = {
   sha1: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
   sha256: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 };
-const PATH_QUERIES = ["--show-toplevel", "--absolute-git-dir", "--git-path", "index", "--git-path", "objects"];
+const PATH_QUERIES = [
+  "--show-toplevel",
+  "--absolute-git-dir",
+  "--git-path",
+  "index",
+  "--git-path",
+  "objects",
+  "--git-common-dir",
+];
 const HEAD_QUERIES = ["--revs-only", "HEAD", "--symbolic-full-name", "HEAD"];
 
 /** Opens the work tree that holds `git.cwd`. */
@@ -44,7 +55,9 @@ export async function openRepository(git: Git): Promise<Repository> {
   ]);
   if (code !== 0) throw configError(`Cannot open a git repository at ${git.cwd}: ${stderr.trim()}`, hint);
 
-  const [top = "", gitDir = "", index = "", objects = "", format = "", head, ref] = stdout.toString().split("\n");
+  const [top = "", gitDir = "", index = "", objects = "", common = "", format = "", head, ref] = stdout
+    .toString()
+    .split("\n");
   // The second line is then the rest of the first path.
   if (!isAbsolute(gitDir)) throw configError("The repository's path holds a line break.", "Rename that folder.");
   const root = resolve(top);
@@ -59,6 +72,7 @@ export async function openRepository(git: Git): Promise<Repository> {
     cwd: root,
     root,
     gitDir,
+    commonDir: resolve(git.cwd, common),
     indexPath,
     objectsPath: resolve(git.cwd, objects),
     indexOwner: "user",
@@ -98,4 +112,18 @@ export function readOperation({ gitDir }: Repository): Operation | null {
         .replace(/^#.*\n?/gm, "")
         .trim() || null,
   };
+}
+
+/** The command that must make the next commit itself, since a plain commit would lose the patch's message. */
+export function patchCommandUnderway({ gitDir }: Repository): string | undefined {
+  if (!existsSync(join(gitDir, "rebase-apply"))) return undefined;
+  return existsSync(join(gitDir, "rebase-apply", "applying")) ? "git am" : "git rebase";
+}
+
+/** The author of the commit that a rebase stopped at, as variables. `git commit` alone would put the user there. */
+export function rebasedAuthor({ gitDir }: Repository): Environment {
+  const script = join(gitDir, "rebase-merge", "author-script");
+  if (!existsSync(script) || !existsSync(join(gitDir, "MERGE_MSG"))) return {};
+  const assignments = readFileSync(script, "utf8").matchAll(/^(GIT_AUTHOR_\w+)='(.*)'$/gm);
+  return Object.fromEntries(Array.from(assignments, ([, name, value = ""]) => [name, value.replace(/'\\(.)'/g, "$1")]));
 }

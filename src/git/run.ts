@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { type Failure, runtimeError } from "../domain/failure.ts";
 import { shorten } from "../domain/text.ts";
 import type { Environment } from "../system/environment.ts";
@@ -14,6 +14,8 @@ export interface Git {
   scratch: Scratch;
   signal?: AbortSignal;
   debug?(line: string): void;
+  /** In place of Node's, for a host that must end each process when its run is cancelled. */
+  spawn?(program: string, args: string[], options: SpawnOptions): ChildProcess;
 }
 
 export interface GitOptions {
@@ -52,7 +54,7 @@ interface Running {
 function start(git: Git, args: string[], { input, config = [] }: GitOptions): Running {
   git.signal?.throwIfAborted();
   const settings = [...PLUMBING_CONFIG, ...config].flatMap((setting) => ["-c", setting]);
-  const child = spawn(git.program.path, [...settings, ...args], {
+  const child = (git.spawn ?? spawn)(git.program.path, [...settings, ...args], {
     cwd: git.cwd,
     env: { ...git.env, ...git.program.env, ...PLUMBING_ENV },
     stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
@@ -123,7 +125,7 @@ export function superviseGit(
 }
 
 export function isWriteDenied(text: string): boolean {
-  return /Permission denied|Read-only file system|Operation not permitted|insufficient permission/.test(text);
+  return /Permission denied|Read-only file system|Operation not permitted|insufficient permission/i.test(text);
 }
 
 export function writeDenied(detail: string): Failure {

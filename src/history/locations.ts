@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
+import { OWN_FOLDER } from "../domain/unsafe-files.ts";
 import { writeAtomically } from "../system/files.ts";
-
-const OWN_FOLDER = ".smart-commit-cli";
 
 /** A configured folder is relative to the repository's root; an empty one means ours. */
 export function historyPath(root: string, configuredFolder: string): string {

@@ -76,8 +76,8 @@ export class Turns {
     }
   }
 
-  get hasAnswers(): boolean {
-    return this.supplied.size > 0;
+  get isWaiting(): boolean {
+    return this.waiting.size > 0;
   }
 
   /** The turn's answer, or undefined while it has none. Turn ids follow the order of these calls. */

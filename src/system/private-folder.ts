@@ -42,14 +42,14 @@ export function makeUnstagedFolder(parent: string, prefix: string): string {
   return folder;
 }
 
-export function pruneOldEntries(folder: string): void {
+export function pruneOldEntries(folder: string, keptDays: number = KEPT_DAYS): void {
   const names = readdirSync(folder);
   // Each run looks at a bounded stretch, so that many sessions do not slow it.
   const start = Math.floor(Math.random() * Math.ceil(names.length / LOOKED_AT_ENTRIES)) * LOOKED_AT_ENTRIES;
   for (const name of names.slice(start, start + LOOKED_AT_ENTRIES)) {
     const path = join(folder, name);
     const changedAt = lstatIfPresent(path)?.mtimeMs ?? Date.now();
-    if (Date.now() - changedAt > KEPT_DAYS * DAY_MS) rmSync(path, { recursive: true, force: true });
+    if (Date.now() - changedAt > keptDays * DAY_MS) rmSync(path, { recursive: true, force: true });
   }
 }
 

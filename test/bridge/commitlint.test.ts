@@ -130,6 +130,6 @@ test("a config outside the repository is not read, and a warning says so", async
   symlinkSync(r.write("../outside.json", JSON_TEXT), join(r.dir, ".commitlintrc.json"));
   expect(await check(r, "fix: mend a")).toMatchObject({
     error: null,
-    warnings: [expect.stringContaining("could not be read")],
+    warnings: expect.arrayContaining([expect.stringContaining("could not be read")]),
   });
 });

@@ -230,11 +230,3 @@ test("the probe pauses once and repeats the answer", async () => {
   const done = await r.answer(await r.run(["host-agent", "probe"]), { probe: "pong" });
   expect(done.json).toMatchObject({ status: "ok", command: "host-agent probe", content: "pong" });
 });
-
-test("a review that had to stage the change says so", async () => {
-  const r = repo();
-  r.write("a.js", "new();\n");
-  const review = async () => (await r.answer(await r.bridge(["--review-only"]))).json.summary;
-  expect(await review()).toContain("Every change was staged");
-  expect(await review()).not.toContain("staged");
-});

@@ -48,6 +48,7 @@ test("pushRemote wins over origin, and push.default=upstream gives another name"
   expect([fork.git("rev-parse", "work"), origin.git("branch", "--list", "work")]).toEqual([r.head(), ""]);
   r.git("push", "-q", "-u", "origin", "work:review/work");
   r.git("config", "push.default", "upstream");
+  r.git("config", "--unset", "branch.work.pushRemote");
   await ship(r);
   expect(origin.git("rev-parse", "review/work")).toBe(r.head());
 });

@@ -131,7 +131,7 @@ test("auto-staging leaves out credentials, nested repositories, huge files and t
   r.git("-C", "nested", "init", "-q");
   truncateSync(r.write("dump.sql", ""), 51 * 1024 * 1024);
   rmSync(join(r.dir, "README.md"));
-  const pause = await r.bridge(["--review-only", "--session-base", "sessions"]);
+  const pause = await r.bridge(["--no-commit", "--session-base", "sessions"]);
   const { warnings } = (await r.answer(pause)).json;
   for (const name of [".env", "config/.env.local", "id_ed25519", "deploy", "nested/", "dump.sql"])
     expect(warnings.join()).toContain(`${name} (`);

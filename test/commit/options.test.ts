@@ -22,11 +22,11 @@ test("it takes what is staged, everything with --all, and never what is excluded
   expect(r.status()).toBe("A  build/kept-staged.txt\n?? deep/");
 });
 
-test("--verbatim commits exactly that message in one call; an invalid one leaves the changes staged", async () => {
+test("--verbatim commits exactly that message in one call; an invalid one leaves the index as it was", async () => {
   const r = twoFiles();
   r.git("checkout", "-q", "-b", "PROJ-1-x");
   expect((await r.run(["commit", "--verbatim", "did things"])).json.error.code).toBe("COMMIT_MESSAGE_INVALID");
-  expect(r.status()).toBe("A  src/api/a.js\nA  src/api/b.js");
+  expect(r.status()).toBe("?? src/");
   const message = "fix(api): keep  this\n\n\n# and this";
   expect((await r.run(["commit", "--verbatim", message])).json.commits).toMatchObject([{ message }]);
 });
@@ -72,7 +72,7 @@ test.each([
 });
 
 test.each([
-  ["", "blocked", "A  src/api/a.js\nA  src/api/b.js"],
+  ["", "blocked", "?? src/"],
   ["deterministic_fallback = true", "committed", ""],
 ])("three invalid messages with %j end %s", async (setting, status, staged) => {
   const r = twoFiles(setting);

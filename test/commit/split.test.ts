@@ -162,7 +162,7 @@ test("several repositories share one pause, and a failure in one spoils no other
   const { code, json } = await box.answer(pause);
   expect([code === 0, json.commits.map(({ repositoryPath }) => repositoryPath)]).toEqual([false, [good.dir]]);
   expect(json.failures.map(({ error }) => error.code)).toEqual(["CONFIG_ERROR", "COMMIT_REJECTED"]);
-  expect(refusing.status()).toBe("A  a.txt");
+  expect(refusing.status()).toBe("?? a.txt");
 });
 
 const part = (change, ...lines) => ({ change, lines });

@@ -59,8 +59,9 @@ describe.each([
 test.each(["before", "after"])("a kill just %s auto-staging loses nothing", async (when) => {
   const r = repo();
   r.write("a.txt", "a\n");
-  const env = interceptGit(r, "*--index-info*", { [when]: "kill -9 $PPID; exit 1" });
-  expect((await r.bridge([], { env })).signal).toBe("SIGKILL");
+  const env = interceptGit(r, "*--index-info*", { [when]: '[ -n "$GIT_INDEX_FILE" ] || { kill -9 $PPID; exit 1; }' });
+  expect((await r.answer(await r.bridge(), {}, [], { env })).signal).toBe("SIGKILL");
+  r.write("a.txt", "fixed\n");
   expect((await r.answer(await r.bridge())).json.commits).toMatchObject([{ files: ["a.txt"] }]);
   expect(r.status()).toBe("");
 });

@@ -73,11 +73,13 @@ async function splitReviewAndPush(env, setUp) {
   const start = sandbox(env).repo("repo", { files: { "README.md": "# Demo\n", "a.js": lines() } });
   const remote = start.remote();
   const r = setUp(start, remote) ?? start;
+  // Commits that the set-up made would be reviewed too.
+  const own = ["--set", "review.unpushed=false"];
   const edited = lines({ 5: "first", 30: "second" });
   r.write("a.js", edited);
   r.write("b.js", "third\n");
 
-  const pause = await r.run(["bridge", "--repo", ".", "--split", "hunks"]);
+  const pause = await r.run(["bridge", "--repo", ".", "--split", "hunks", ...own]);
   expect(briefOf(pause).match(/^\+\w+/gm)).toEqual(["+first", "+second", "+third"]);
   expect((await r.answer(pause, plan(["c2", "c3"], ["c1"]))).json).toMatchObject({ error: null, didPush: true });
 

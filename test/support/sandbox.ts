@@ -51,6 +51,8 @@ export function folder(dir, env) {
     write,
     start,
     run,
+    /** Runs a command that prints text by default, asking for JSON. */
+    json: (command, ...args) => run([...command.split(" "), "--output", "json", ...args]),
     read: (path) => readFileSync(join(dir, path), "utf8"),
     stage(files) {
       for (const [path, content] of Object.entries(files)) write(path, content);
@@ -105,11 +107,20 @@ export const BLOCK = {
 const USUAL_ANSWERS = {
   "commit-message": "feat: add the thing",
   "code-review": PASS,
+  "branch-name": "feat/the-thing",
   "pr-content": { title: "Add the thing", description: "Adds the thing." },
 };
 
 export function requestsOf(pause) {
   return pause.json.pendingTurns.map(({ requestPath }) => JSON.parse(readFileSync(requestPath, "utf8")));
+}
+
+export const purposesOf = (pause) => pause.json.pendingTurns.map(({ purpose }) => purpose);
+
+/** The added and removed lines that a pause shows for review. */
+export function linesToReview(pause) {
+  const reviews = requestsOf(pause).filter(({ purpose }) => purpose === "code-review");
+  return reviews.flatMap(({ messages }) => messages[1].content.match(/^[-+].*/gm) ?? []);
 }
 
 export function briefOf(pause) {

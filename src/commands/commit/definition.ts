@@ -1,15 +1,21 @@
 import type { FlagsOf } from "../../engine/command.ts";
 import { defineCommand } from "../../engine/command.ts";
-import { COMMIT_MESSAGE, DRY_RUN, REPEATED_REPO, SIGN_OFF, SPLIT } from "../shared-flags.ts";
+import { COMMIT_MESSAGE, DRY_RUN, NEW_BRANCH, REPEATED_REPO, SELECTION, SIGN_OFF, SPLIT } from "../shared-flags.ts";
 
 export const commit = defineCommand({
   description: "Commit a change as one or several clean commits, with no review and no push",
   flags: {
     ...REPEATED_REPO,
     ...SPLIT,
+    amend: {
+      type: "boolean",
+      excludes: ["message", "split", "branch"],
+      description: "Fold the change into the last commit; --commit-message rewords it",
+    },
     ...COMMIT_MESSAGE,
     ...SIGN_OFF,
-    all: { type: "boolean", description: "Take every change, not only what is staged" },
+    ...SELECTION,
+    ...NEW_BRANCH,
     message: { type: "string", valueHint: "text", description: "What the messages must cover" },
     verbatim: {
       type: "string",

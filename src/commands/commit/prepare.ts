@@ -1,18 +1,24 @@
 import { type CommitterSettings, loadCommitterSettings } from "../../config/committer-file.ts";
 import { Failure } from "../../domain/failure.ts";
 import type { Repository } from "../../git/repository.ts";
+import { checkNewBranch } from "../../steps/branch/new-branch.ts";
 import { type CommitPlan, offerCommitPlan, singleCommit } from "../../steps/commit/plan.ts";
+import { assertNoPatchUnderway } from "../../steps/commit/series.ts";
 import type { Context } from "../../steps/context.ts";
 import { committerSlot, describedSlot } from "../../steps/journal/message.ts";
 import { refusedSlot } from "../../steps/journal/snapshot.ts";
 import { loadMessageWriter, type MessageWriter } from "../../steps/message/writer.ts";
-import { type Snapshot, takeSnapshot } from "../../steps/snapshot/snapshot.ts";
+import { finishInterruptedMove } from "../../steps/move/finish-move.ts";
+import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
+import { snapshotOptions, takeSnapshot } from "../../steps/snapshot/take.ts";
 import { workOf } from "../../steps/snapshot/work.ts";
 import type { CommitFlags } from "./definition.ts";
 
 export interface Prepared {
   snapshot: Snapshot;
   writer: MessageWriter;
+  /** The branch to create first. */
+  branch: string | undefined;
   /** Undefined until the agent has answered. */
   plan: CommitPlan | undefined;
 }
@@ -37,17 +43,21 @@ export async function prepareOnce(
 
 /** Takes one repository's snapshot and decides its commits, offering a turn if the agent is needed. */
 async function prepare(ctx: Context, flags: CommitFlags, repo: Repository, startPath: string): Promise<Prepared> {
-  const { config } = ctx;
+  assertNoPatchUnderway(repo);
+  await finishInterruptedMove(ctx, repo);
+  const branch = flags.branch === undefined ? undefined : await checkNewBranch(ctx, repo, flags.branch);
   const committer = await ctx.session.read(committerSlot(repo), () => loadCommitterSettings(startPath));
   const snapshot = await takeSnapshot(ctx, repo, {
-    stage: flags.all ? "always" : config.git.autoStageWhenNothingStaged ? "if-empty" : "never",
+    ...snapshotOptions(ctx, flags),
     exclude: [...committer.exclude_patterns, ...flags.exclude],
-    isDryRun: ctx.isDryRun,
     isPinned: flags["keep-snapshot"],
   });
-  const writer = await loadMessageWriter(ctx, snapshot, { committer, request: flags.message });
-  await snapshot.keepStaged();
-  return { snapshot, writer, plan: await decidePlan(ctx, flags, snapshot, writer, committer) };
+  const writer = await loadMessageWriter(
+    ctx,
+    { ...snapshot, branch: branch ?? snapshot.branch },
+    { committer, request: flags.message },
+  );
+  return { snapshot, writer, branch, plan: await decidePlan(ctx, flags, snapshot, writer, committer) };
 }
 
 async function decidePlan(

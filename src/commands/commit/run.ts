@@ -1,10 +1,11 @@
 import { pathsIn } from "../../domain/diff/entries.ts";
 import { showPath, unquotePath } from "../../domain/diff/paths.ts";
-import { Failure } from "../../domain/failure.ts";
+import { configError, Failure } from "../../domain/failure.ts";
 import { assertCleanText } from "../../domain/secrets/gate.ts";
 import { joinLines, listSome, plural } from "../../domain/text.ts";
 import type { Command, Completion } from "../../engine/command.ts";
 import type { Repository } from "../../git/repository.ts";
+import { onBranch } from "../../steps/branch/new-branch.ts";
 import { makeCommits } from "../../steps/commit/make-commits.ts";
 import type { CommitPlan } from "../../steps/commit/plan.ts";
 import type { Context, Report } from "../../steps/context.ts";
@@ -36,7 +37,7 @@ export const command: Command<typeof commit, CommitFields> = {
         repositoryPath,
         error: { code, message, hint },
       }));
-      report({ ...madeFields(ctx, repos), failures: failed });
+      if (!flags.amend) report({ ...madeFields(ctx, repos), failures: failed });
     }
   },
   text({ commits, plan, hookChangedFiles, summary, error }) {
@@ -67,6 +68,9 @@ async function commitAll(
   await assertCleanText(joinLines(...texts), MESSAGE_LABEL, ctx.secrets);
 
   const paths = flags.repo.length > 0 ? flags.repo : [ctx.cwd];
+  if (paths.length > 1 && flags.paths.length > 0)
+    throw configError("-- PATH takes one repository.", "Give --repo once.");
+  if (flags.amend) return (await import("./amend.ts")).amend(ctx, flags, report);
   const isolate = async (path: string, work: () => Promise<void>): Promise<void> => {
     try {
       await work();
@@ -94,9 +98,9 @@ async function commitAll(
 
   const planned = isDryRun ? prepared.flatMap(describePlan) : [];
   report({ plan: planned });
-  for (const { snapshot, writer, plan } of isDryRun ? [] : prepared) {
+  for (const { snapshot, writer, plan, branch } of isDryRun ? [] : prepared) {
     await isolate(snapshot.repo.root, async () =>
-      makeCommits(ctx.within(snapshot.repo), snapshot, plan as CommitPlan, writer),
+      makeCommits(ctx.within(snapshot.repo), await onBranch(ctx, snapshot, branch), plan as CommitPlan, writer),
     );
   }
 

@@ -63,3 +63,18 @@ export const modeOf = (state: PathState): string => state.slice(0, 6);
 export const objectOf = (state: PathState): string => state.slice(7);
 export const isAbsent = (state: PathState): boolean => state.startsWith("000000");
 export const isRegularFile = (state: PathState): boolean => state.startsWith("100");
+
+/** The lines of a raw diff whose quoted path passes the test. */
+export function filterRaw(raw: string, isKept: (gitPath: string) => boolean): string {
+  return raw.replace(/[^\t]*\t([^\n]+)\n/g, (line, gitPath: string) => (isKept(gitPath) ? line : ""));
+}
+
+/** The reverse of `parseEntries`, with a status letter that says nothing. */
+export function formatEntries(entries: Entry[]): string {
+  return entries
+    .map(
+      ({ gitPath, before, after }) =>
+        `:${modeOf(before)} ${modeOf(after)} ${objectOf(before)} ${objectOf(after)} M\t${gitPath}\n`,
+    )
+    .join("");
+}

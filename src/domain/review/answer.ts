@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { assertFilledIn } from "../placeholder.ts";
 import { maskSecrets } from "../secrets/gate.ts";
 import { parseShape } from "../shape.ts";
 import { SEVERITIES, type Severity } from "./names.ts";
@@ -9,9 +10,12 @@ export interface Finding {
   filePath?: string;
   lineNumber?: number;
   quote?: string;
+  /** The whole fix for the line, in a review of a pull request. */
+  suggestion?: string;
+  /** From 1, in a result. `--dismiss` takes it. */
+  number?: number;
 }
 
-/** The answer's own `decision` is not kept: only the score decides. */
 export interface Review {
   score: number;
   summary: string;
@@ -35,26 +39,34 @@ const finding = z.object(
     filePath: z.nullish(z.string(TEXT)),
     lineNumber: z.optional(tidied(toNumber, z.nullish(z.int("must be a whole number")))),
     quote: z.nullish(z.string(TEXT)),
+    suggestion: z.nullish(z.string(TEXT)),
   },
   "must be an object",
 );
 const review = z.object({
   score: tidied(toNumber, z.number(SCORE).check(z.gte(0, SCORE), z.lte(10, SCORE))),
+  decision: z.optional(z.unknown()),
   summary: z.string(TEXT),
   details: z.nullish(z.array(finding, "must be a list")),
 });
 
-export async function parseReview(content: unknown): Promise<Review> {
-  const { score, summary, details } = parseShape(review, content);
+/** `isRefused` says that the answer's own decision is to block. */
+export async function parseReview(content: unknown): Promise<{ review: Review; isRefused: boolean }> {
+  const { score, decision, summary, details } = parseShape(review, content);
+  assertFilledIn(summary, "The summary");
   const findings: Finding[] = [];
-  for (const { severity, message, filePath, lineNumber, quote } of details ?? []) {
+  for (const { severity, message, filePath, lineNumber, quote, suggestion } of details ?? []) {
+    assertFilledIn(message, "A finding's message");
     findings.push({
       severity,
       message: await maskSecrets(message),
       ...(filePath && { filePath }),
       ...(lineNumber && lineNumber > 0 && { lineNumber }),
       ...(quote && { quote: await maskSecrets(quote) }),
+      // A masked suggestion would put the mask into the code.
+      ...(suggestion && suggestion === (await maskSecrets(suggestion)) && { suggestion }),
     });
   }
-  return { score, summary: await maskSecrets(summary), details: findings };
+  const isRefused = /^\s*(?:block|fail|reject|request|changes|not.?pass)/i.test(String(decision));
+  return { review: { score, summary: await maskSecrets(summary), details: findings }, isRefused };
 }

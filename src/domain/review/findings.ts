@@ -1,6 +1,7 @@
 import { type DiffLine, type FileDiff, linesOf } from "../diff/parse.ts";
 import { squeeze } from "../text.ts";
 import type { Finding, Review } from "./answer.ts";
+import type { Severity } from "./names.ts";
 import { SEVERITIES } from "./names.ts";
 
 export interface Place {
@@ -53,15 +54,51 @@ export function placeFinding(finding: Finding, files: FileDiff[]): Finding {
 
 /** The review of a change from those of its parts: the lowest score counts. */
 export function combineReviews(parts: Review[]): Review {
+  // Two parts can show the same lines.
+  const isRepeat = (finding: Finding, part: number): boolean =>
+    parts.slice(0, part).some(({ details }) => details.some((other) => isSameFinding(finding, other)));
   return {
     score: Math.min(...parts.map(({ score }) => score)),
     summary: [...new Set(parts.map(({ summary }) => summary))].join("\n"),
     details: parts
-      .flatMap(({ details }) => details)
+      .flatMap(({ details }, at) => details.filter((finding) => !isRepeat(finding, at)))
       .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
   };
 }
 
 export function passes({ score }: Review, threshold: number): boolean {
   return score > threshold;
+}
+
+const TOP_SCORE: Record<Severity, number> = { P0: 3, P1: 6, P2: 8, P3: 10 };
+
+/** The highest score that goes with the worst of the findings. */
+export function topScoreFor(findings: Finding[]): number {
+  return findings.reduce((top, { severity }) => Math.min(top, TOP_SCORE[severity]), 10);
+}
+
+/** How a passing score contradicts the rest of its answer, if it does. */
+export function contradictionIn(review: Review, isRefused: boolean, threshold: number): string | undefined {
+  if (!passes(review, threshold)) return undefined;
+  const worst = review.details.find(({ severity }) => TOP_SCORE[severity] <= threshold);
+  const cause = worst
+    ? `a ${worst.severity} finding allows at most ${TOP_SCORE[worst.severity]}`
+    : isRefused && 'the decision is "block"';
+  return cause
+    ? `The score ${review.score} passes, but ${cause}. If the defect is real, score it ${threshold} or lower.`
+    : undefined;
+}
+
+export function isSameFinding(a: Finding, b: Finding): boolean {
+  return (
+    a.message === b.message && a.filePath === b.filePath && a.lineNumber === b.lineNumber && a.severity === b.severity
+  );
+}
+
+/** The review less the dismissed findings, with its score raised to the top of what the others allow. */
+export function withoutFindings(review: Review, dismissed: Finding[]): Review {
+  const details = review.details.filter((finding) => !dismissed.some((other) => isSameFinding(finding, other)));
+  return details.length === review.details.length
+    ? review
+    : { ...review, details, score: Math.max(review.score, topScoreFor(details)) };
 }

@@ -1,6 +1,6 @@
 import { showPath } from "../diff/paths.ts";
 import type { Material, Prompt } from "../prompt.ts";
-import { fillTemplate, joinLines } from "../text.ts";
+import { fillTemplate, joinLines, listSome } from "../text.ts";
 import type { Finding } from "./answer.ts";
 import fix from "./fix.md";
 import type { ReviewSkill } from "./names.ts";
@@ -14,8 +14,8 @@ export interface ReviewRules {
   /** The text of the user's own skill file, which replaces the checklist. */
   customSkill?: string;
   tuning: string;
-  /** The repository's instructions for agents, such as AGENTS.md. */
-  rulesFile?: string;
+  /** The work tree whose instructions for agents apply, if one's do. */
+  rulesRoot?: string;
 }
 
 export interface ReviewSubject {
@@ -25,6 +25,10 @@ export interface ReviewSubject {
   earlierFindings?: Finding[];
   /** Shown before the diff: a pull request's own text, for one. */
   context?: Material[];
+  /** The instructions for agents, such as AGENTS.md, nearest to the changed files. */
+  rulesFiles: string[];
+  /** More sentences for the task. */
+  notes?: string[];
 }
 
 const ANSWER_SHAPE =
@@ -32,13 +36,14 @@ const ANSWER_SHAPE =
 
 export function reviewPrompt(
   rules: ReviewRules,
-  { diff, checklist, earlierFindings, context = [] }: ReviewSubject,
+  { diff, checklist, earlierFindings, context = [], rulesFiles, notes = [] }: ReviewSubject,
 ): Prompt {
   const { detected, name, text } = checklist;
   const guidance = joinLines(
     `Detected domain: ${detected}. ${rules.customSkill ? `Review by these rules:\n${rules.customSkill}` : `Check (${name} list): ${text}`}`,
-    rules.rulesFile && `Apply the rules in ${rules.rulesFile}.`,
+    rulesFiles.length > 0 && `Apply the rules in ${listSome(rulesFiles.map(showPath), 20)}.`,
     rules.tuning,
+    ...notes,
   );
   const language = `Write in ${rules.language === "auto" ? "the user's language" : `this language: ${rules.language}`}.`;
   const earlier = earlierFindings && {
@@ -56,7 +61,7 @@ export function reviewPrompt(
   };
 }
 
-export function describeFinding({ severity, filePath, lineNumber, message }: Finding): string {
+export function describeFinding({ number, severity, filePath, lineNumber, message }: Finding): string {
   const place = filePath ? ` ${showPath(filePath)}${lineNumber ? `:${lineNumber}` : ""}` : "";
-  return `${severity}${place}: ${message}`;
+  return `${number ? `${number}. ` : ""}${severity}${place}: ${message}`;
 }

@@ -1,6 +1,6 @@
 import { type PathStates, parseEntries, pathsIn, statesOf, updatesToReach } from "../../domain/diff/entries.ts";
-import { unquotePath } from "../../domain/diff/paths.ts";
-import { firstLine } from "../../domain/text.ts";
+import { showPath, unquotePath } from "../../domain/diff/paths.ts";
+import { firstLine, listSome, once } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { updateIndex, withIndexCopy } from "../../git/index-file.ts";
 import type { PrivateIndex } from "../../git/repository.ts";
@@ -9,18 +9,23 @@ import type { Drift, HookEffects, MadeCommit, Series } from "../journal/commit.t
 import { followUpEffect, madeSlot, seriesSlot } from "../journal/commit.ts";
 import type { MessageWriter } from "../message/writer.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
+import { forgetStaging, stageSnapshot, unstageRest } from "../snapshot/user-index.ts";
+import { workOf } from "../snapshot/work.ts";
 import { saveUndoPoint } from "../undo/undo-point.ts";
 import { carryDrift, type Expectation, followHooks } from "./hook-drift.ts";
-import { assertWritable, commitOnce } from "./one-commit.ts";
+import { commitOnce } from "./one-commit.ts";
 import type { CommitPlan } from "./plan.ts";
+import { isWholeSnapshot } from "./plan.ts";
 import { plannedStates } from "./planned-states.ts";
-import { commitsMade } from "./series.ts";
+import { assertWritable, commitsMade } from "./series.ts";
 
 interface Job {
   ctx: Context;
   snapshot: Snapshot;
   plan: CommitPlan;
   writer: MessageWriter;
+  /** Puts the snapshot into the user's index, if it came from the work tree. */
+  stage(): Promise<void>;
 }
 
 interface Step {
@@ -31,8 +36,8 @@ interface Step {
 }
 
 /**
- * Makes the planned commits from a private index. The user's index keeps holding the whole snapshot, so whatever has
- * not been committed yet is still staged wherever the run stops.
+ * Makes the planned commits from a private index. Meanwhile the user's index holds the whole snapshot, so that it never
+ * shows a commit's reverse, even after a kill. Whatever we staged and did not commit is taken out again.
  */
 export async function makeCommits(
   ctx: Context,
@@ -40,11 +45,39 @@ export async function makeCommits(
   plan: CommitPlan,
   writer: MessageWriter,
 ): Promise<void> {
-  const progress = seriesSlot(snapshot.repo);
+  const { repo } = snapshot;
+  const progress = seriesSlot(repo);
+  if (plan.skipped?.length) {
+    const paths = [...new Set(plan.skipped.flatMap((change) => change.paths))];
+    ctx.warn(`Left uncommitted, as the plan says: changes in ${listSome(paths.map(showPath), 50)}.`);
+  }
   if (ctx.session.recall(progress)?.isDone) return;
-  assertWritable(snapshot.repo);
-  const commitAll = plan.commits.length === 1 ? commitWhole : commitInSteps;
-  await commitAll({ ctx, snapshot, plan, writer }, { snapshotNumber: snapshot.number, step: 0, parent: snapshot.head });
+  assertWritable(repo);
+  const stagedRaw = (): string => {
+    const series = ctx.session.recall(progress);
+    return (series?.snapshotNumber === snapshot.number && series.stagedRaw) || snapshot.raw;
+  };
+  const { autoStages, indexRaw } = workOf(ctx, repo);
+  let isStaged = false;
+  const stage = once(async () => {
+    isStaged = autoStages && indexRaw !== undefined;
+    if (autoStages) await stageSnapshot(snapshot, stagedRaw());
+  });
+
+  const job = { ctx, snapshot, plan, writer, stage };
+  try {
+    await (isWholeSnapshot(plan) ? commitWhole : commitInSteps)(job, {
+      snapshotNumber: snapshot.number,
+      step: 0,
+      parent: snapshot.head,
+    });
+  } catch (error) {
+    // If this fails too, the note in .git still tells the next run whose staging it is.
+    if (isStaged) await unstageRest(ctx, snapshot, stagedRaw()).catch(() => {});
+    throw error;
+  }
+  if (autoStages && plan.skipped?.length) await unstageRest(ctx, snapshot, stagedRaw());
+  forgetStaging(repo);
   ctx.session.record(progress, { ...(ctx.session.recall(progress) as Series), isDone: true });
 }
 
@@ -52,6 +85,7 @@ async function commitWhole(job: Job, series: Series): Promise<void> {
   const { index, entries } = job.snapshot;
   await commitAndRecord(job, {
     series,
+    // A copy, since hooks may write to it.
     prepareIndex: async () => withIndexCopy(await index()),
     expectation() {
       const wanted = statesOf(entries(), "after");
@@ -99,6 +133,10 @@ async function commitInSteps(job: Job, first: Series): Promise<void> {
     }
     series = { ...series, parent: landed.sha, stagedRaw: landed.stagedRaw ?? series.stagedRaw };
   }
+  ctx.session.record(seriesSlot(snapshot.repo), {
+    ...(ctx.session.recall(seriesSlot(snapshot.repo)) as Series),
+    stagedRaw: series.stagedRaw,
+  });
 }
 
 /** Starts from a copy of the user's index, whose cached file times spare git from reading every file. */
@@ -111,17 +149,19 @@ async function firstIndex(snapshot: Snapshot, { step, parent }: Series, wanted: 
 
 /** Makes one commit and notes what landed. The noting is safe to repeat after a crash. */
 async function commitAndRecord(
-  { ctx, snapshot, plan, writer }: Job,
+  { ctx, snapshot, plan, writer, stage }: Job,
   step: Step,
 ): Promise<HookEffects & { sha: string }> {
   const { series } = step;
   // Once a commit has landed, an interruption must not stop it from being noted.
   const repo = { ...snapshot.repo, signal: undefined };
   const recorded = ctx.session.recall(seriesSlot(repo));
-  if (recorded?.snapshotNumber !== snapshot.number || series.step > recorded.step)
+  const isNews = recorded?.snapshotNumber !== snapshot.number || series.step > recorded.step;
+  if (isNews || (series.step === recorded.step && series.parent !== recorded.parent))
     ctx.session.record(seriesSlot(repo), series);
   const { sha, message, isUndisturbed } = await commitOnce(ctx, snapshot, {
     ...step,
+    stage,
     message: plan.keepsGitMessage ? null : (plan.commits[series.step]?.message as string),
     writer: plan.source === "provided" ? undefined : writer,
     isLast: series.step === plan.commits.length - 1,
@@ -131,7 +171,7 @@ async function commitAndRecord(
     async act() {
       const { parent } = series;
       const range = { from: parent ?? repo.emptyTree, to: sha };
-      const isSingle = plan.commits.length === 1;
+      const isSingle = isWholeSnapshot(plan);
       const raw = isSingle && isUndisturbed ? snapshot.raw : await readRawDiff(repo, range);
       const isWhole = isSingle && raw === snapshot.raw;
       const effects: HookEffects = isWhole
@@ -142,6 +182,7 @@ async function commitAndRecord(
         parent,
         message,
         files: pathsIn(raw).map(unquotePath),
+        hasDrift: effects.drift.length > 0,
         hookChange: effects.hookChange,
       };
       ctx.session.record(madeSlot(repo), [...commitsMade(ctx, repo).filter((other) => other.sha !== sha), made]);

@@ -1,17 +1,16 @@
-import { accessSync, constants } from "node:fs";
-import { Failure, messageOf } from "../../domain/failure.ts";
+import { Failure } from "../../domain/failure.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { type CommitRefusal, commit } from "../../git/commit.ts";
 import { waitForIndexLock } from "../../git/index-file.ts";
 import type { PrivateIndex } from "../../git/repository.ts";
-import { type Repository, readPosition } from "../../git/repository.ts";
-import { gitFailure, isWriteDenied, writeDenied } from "../../git/run.ts";
+import { readPosition, rebasedAuthor } from "../../git/repository.ts";
+import { gitFailure, isWriteDenied, withEnv, writeDenied } from "../../git/run.ts";
 import type { Context } from "../context.ts";
 import type { LandedCommit, Series } from "../journal/commit.ts";
 import { commitEffect, refusalsSlot } from "../journal/commit.ts";
 import { type MessageWriter, rewordAfterRefusals } from "../message/writer.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import { awaitFix } from "../snapshot/work.ts";
+import { awaitFix, fixWording } from "../snapshot/work.ts";
 import { assertUnmoved, commitTag, findOwnCommit } from "./series.ts";
 
 export interface CommitStep {
@@ -21,6 +20,8 @@ export interface CommitStep {
   /** Present when the agent wrote the message, and so may be asked to correct it. */
   writer: MessageWriter | undefined;
   isLast: boolean;
+  /** Called once the branch is known to be where it should. */
+  stage(): Promise<void>;
   /** A private index that holds exactly what to commit. */
   prepareIndex(): Promise<PrivateIndex>;
 }
@@ -30,14 +31,6 @@ const SHOWN_OUTPUT_CHARS = 6000;
 const RECENT_ENTRIES = 20;
 
 class MessageRefused extends Error {}
-
-export function assertWritable({ gitDir }: Repository): void {
-  try {
-    accessSync(gitDir, constants.W_OK);
-  } catch (error) {
-    throw writeDenied(messageOf(error));
-  }
-}
 
 /** Makes one commit, once. When a commit-msg hook refuses the agent's message, asks for another. */
 export async function commitOnce(ctx: Context, snapshot: Snapshot, step: CommitStep): Promise<LandedCommit> {
@@ -70,8 +63,14 @@ async function runGitCommit(ctx: Context, snapshot: Snapshot, step: CommitStep):
   const guard = async (): Promise<void> => assertUnmoved({ branch, head: series.parent }, await readPosition(repo));
   await waitForIndexLock(repo);
   const [index] = await Promise.all([step.prepareIndex(), guard()]);
+  await step.stage();
 
-  const { refusal, isUndisturbed } = await commit(index, { message, tag: commitTag(ctx, series), isFollowed: !isLast });
+  const author = snapshot.operation ? rebasedAuthor(repo) : {};
+  const { refusal, isUndisturbed } = await commit(withEnv(index, author), {
+    message,
+    tag: commitTag(ctx, series),
+    isFollowed: !isLast,
+  });
   // Looked for after a failure too: git may have been stopped in a post-commit hook.
   const landed = await findOwnCommit(
     ctx,
@@ -102,7 +101,7 @@ async function explainRefusal(
     "COMMIT_REJECTED",
     `${hook ? `The ${hook} hook refused the commit` : "The commit could not be signed"}:\n${output}`,
     hook
-      ? `Fix what the hook reports, stage the fix, and run: ${resume}`
+      ? `${fixWording(ctx, snapshot.repo, "what the hook reports")}, and run: ${resume}`
       : `Have the user unlock the signing key, then run: ${resume}`,
   );
 }

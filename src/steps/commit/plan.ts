@@ -1,7 +1,8 @@
 import { Failure } from "../../domain/failure.ts";
 import type { MessageSource } from "../../domain/message/names.ts";
 import type { Draft } from "../../domain/message/prompt.ts";
-import { WrongAnswer } from "../../domain/prompt.ts";
+import { signed } from "../../domain/message/rules.ts";
+import { acceptMessages } from "../../domain/split/accept-messages.ts";
 import {
   type Change,
   type Grain,
@@ -23,6 +24,8 @@ export interface CommitPlan {
   source: MessageSource;
   /** A commit with no `changes` takes the whole snapshot. */
   commits: { message: string; changes?: Change[] }[];
+  /** The changes that stay uncommitted, wholly or in part. */
+  skipped?: Change[];
   /** git's own message for a merge, cherry-pick or revert is passed on as git wrote it. */
   keepsGitMessage?: boolean;
 }
@@ -51,8 +54,10 @@ export async function offerCommitPlan(
   if (operation && split !== "off")
     ctx.warn("A merge, rebase or cherry-pick is in progress, so the change is not split.");
   if (input && !hybridGenerate) return { plan: singleCommit(checkProvided(input, writer.rules), "provided") };
-  if (!input && operation?.message)
-    return { plan: { ...singleCommit(operation.message, "provided"), keepsGitMessage: true } };
+  if (!input && operation?.message) {
+    const plan = singleCommit(signed(operation.message, writer.rules), "provided");
+    return { plan: { ...plan, keepsGitMessage: !writer.rules.signOff } };
+  }
   if (!input && !autoGenerate) {
     throw new Failure(
       "COMMIT_MESSAGE_REQUIRED",
@@ -110,13 +115,7 @@ async function readPlan(
   writer: MessageWriter,
 ): Promise<PlannedCommit[]> {
   const commits = await (await import("../../domain/split/plan.ts")).parsePlan(content, changes, files);
-  for (const [index, commit] of commits.entries()) {
-    commit.message = await writer.accept(commit.message).catch((error: unknown) => {
-      throw error instanceof WrongAnswer
-        ? new WrongAnswer(`Commit ${index + 1}: ${error.message}`, "COMMIT_MESSAGE_INVALID")
-        : error;
-    });
-  }
+  await acceptMessages(commits, writer.accept);
   return commits;
 }
 
@@ -124,4 +123,9 @@ async function fallBack(ctx: Context, writer: MessageWriter): Promise<string | u
   const message = await writer.fallback();
   if (message) ctx.warn("The agent gave no usable message, so one was made from the diff.");
   return message;
+}
+
+/** One commit of all of the snapshot. */
+export function isWholeSnapshot({ commits, skipped }: CommitPlan): boolean {
+  return commits.length === 1 && !skipped?.length;
 }

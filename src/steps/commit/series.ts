@@ -1,8 +1,10 @@
-import { Failure } from "../../domain/failure.ts";
+import { accessSync, constants } from "node:fs";
+import { Failure, messageOf } from "../../domain/failure.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { findTaggedCommit, moveHead } from "../../git/commit.ts";
 import type { LoggedCommit } from "../../git/log.ts";
-import { type Position, type Repository, readPosition } from "../../git/repository.ts";
+import { type Position, patchCommandUnderway, type Repository, readPosition } from "../../git/repository.ts";
+import { writeDenied } from "../../git/run.ts";
 import type { Context } from "../context.ts";
 import type { MadeCommit, Series } from "../journal/commit.ts";
 import { madeSlot } from "../journal/commit.ts";
@@ -45,5 +47,23 @@ export function moved(cause: string): Failure {
     "REPOSITORY_MOVED",
     `${cause} The answers no longer apply.`,
     "Run the command again without the session.",
+  );
+}
+
+export function assertWritable({ gitDir }: Repository): void {
+  try {
+    accessSync(gitDir, constants.W_OK);
+  } catch (error) {
+    throw writeDenied(messageOf(error));
+  }
+}
+
+export function assertNoPatchUnderway(repo: Repository): void {
+  const command = patchCommandUnderway(repo);
+  if (!command) return;
+  throw new Failure(
+    "UNRESOLVED_CONFLICTS",
+    `${command} is applying a patch, whose author and message another commit would lose.`,
+    `Stage the resolution, then run: ${command} --continue`,
   );
 }

@@ -22,6 +22,8 @@ export interface MadeCommit {
   parent: string | null;
   message: string;
   files: string[];
+  /** A hook made the commit differ from the plan, if only by white space. */
+  hasDrift?: boolean;
   /** Set when a hook made the commit differ from what was reviewed by more than white space. */
   hookChange?: { range: Range; files: string[] };
 }

@@ -1,14 +1,44 @@
 import type { Finding } from "../../domain/review/answer.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
-import type { Slot } from "../../session/slot.ts";
-import { slot } from "../../session/slot.ts";
+import type { EffectSlot, Slot } from "../../session/slot.ts";
+import { effectSlot, slot } from "../../session/slot.ts";
 import type { KeyedScope, RepositoryScope } from "./scopes.ts";
 
-/** What a decided review covered. */
+/** What a decided round of review covered. */
 export interface Coverage {
-  snapshotNumber: number;
+  /** The change, as a raw diff from `base`. Both are absent where that is just the snapshot of this number. */
+  base?: string;
+  raw?: string;
+  snapshotNumber?: number;
   unreadPaths: string[];
   findings: Finding[];
+}
+
+/** What a round of review has to show, given the receipts that there were when it began. All are raw diffs. */
+export interface RoundPlan {
+  /** The snapshot's files with no receipt. Absent if all of it is shown. */
+  snapshotRaw?: string;
+  /** The commits' files with no receipt. */
+  commitsRaw: string;
+  /** The net change of the commits and the snapshot together, where there are commits. */
+  net?: { base: string; raw: string };
+  score?: number;
+  partialScore?: number;
+}
+
+export interface Dismissal extends Finding {
+  reason: string;
+  /** The key of the round that found it. */
+  round: string;
+}
+
+/** The commits that `review` was given, or found on the branch. */
+export interface ReviewedRange {
+  base: string;
+  raw: string;
+  /** It ends where the branch did, so a fix can follow it. */
+  endsAtHead: boolean;
+  round: number;
 }
 
 export const reviewRulesSlot = ({ root }: RepositoryScope): Slot<ReviewRules> => slot(`review-rules:${root}`);
@@ -18,3 +48,16 @@ export const coverageSlot = ({ key }: KeyedScope): Slot<Coverage> => slot(`${key
 /** The blocked review that this one follows, and whether it can show just the fix. */
 export const earlierReviewSlot = ({ key }: KeyedScope): Slot<Coverage | null> => slot(`${key}:earlier`);
 export const isFixSlot = ({ key }: KeyedScope): Slot<boolean> => slot(`${key}:is-fix`);
+export const roundPlanSlot = ({ key }: KeyedScope): Slot<RoundPlan> => slot(`${key}:round`);
+/** The round whose findings wait for a fix or a dismissal. */
+export const blockedRoundSlot = ({ root }: RepositoryScope): Slot<{ key: string; findings: Finding[] } | null> =>
+  slot(`blocked-round:${root}`);
+export const dismissalsSlot = ({ root }: RepositoryScope): Slot<Dismissal[]> => slot(`dismissals:${root}`);
+export const dismissalEffect = ({ round, number }: Dismissal): EffectSlot<true> =>
+  effectSlot(`${round}:dismissed-${number}`);
+export const rangeSlot = ({ root }: RepositoryScope): Slot<ReviewedRange> => slot(`range:${root}`);
+export const receiptsEffect = (name: string): EffectSlot<true> => effectSlot(`receipts:${name}`);
+/** Receipts that no store would take. They count for this session only. */
+export const unstoredReceiptsSlot = ({ root }: RepositoryScope): Slot<string> => slot(`receipts:${root}`);
+/** Tells a round that is decided anew, as after a dismissal, from one that is only replayed. */
+export const roundOutcomeSlot = ({ key }: KeyedScope): Slot<string> => slot(`${key}:outcome`);

@@ -1,8 +1,8 @@
 import type { Failure } from "../../domain/failure.ts";
+import type { LeftOut } from "../../domain/unsafe-files.ts";
 import type { Operation, Position } from "../../git/repository.ts";
-import type { LeftOut } from "../../git/stage.ts";
-import type { Slot } from "../../session/slot.ts";
-import { slot } from "../../session/slot.ts";
+import type { EffectSlot, Slot } from "../../session/slot.ts";
+import { effectSlot, slot } from "../../session/slot.ts";
 import type { KeyedScope, RepositoryScope } from "./scopes.ts";
 
 export interface SnapshotRecord extends Position {
@@ -14,13 +14,18 @@ export interface SnapshotRecord extends Position {
 /** What a session knows of a repository from its first run on. */
 export interface Work extends Position {
   mergeHeads: string;
-  /** What was staged before the first run, for `undo`. Absent where that is the first snapshot itself. */
+  /** What was staged before the run, for `undo`. Absent where that is the first snapshot itself. */
   rawBefore?: string;
+  /** The latest snapshot came from the work tree, not from the user's index. */
   autoStages: boolean;
-  /** The auto-staged content is in the user's index. */
+  /** Its content is in the object store, so that a later run can rebuild it. */
   isKept: boolean;
   leftOut: LeftOut[];
-  /** Of an index that held exactly the latest snapshot. */
+  /** The selected part of the user's index as it was found, against HEAD. Absent where that is the latest snapshot. */
+  indexRaw?: string;
+  /** The paths in it that were only intended to be added. */
+  intended?: string[];
+  /** Of that index, if all of it was selected. */
   checksum?: string;
   /** The number of the snapshot that the last run saw, and of the last one that was blocked. */
   latest: number;
@@ -43,3 +48,11 @@ export const scanSlot = ({ key }: KeyedScope): Slot<Scan> => slot(`${key}:scanne
 export const cleanSlot = ({ root }: RepositoryScope): Slot<true> => slot(`clean:${root}`);
 export const refusedSlot = ({ root }: RepositoryScope): Slot<Pick<Failure, "code" | "message" | "hint" | "fields">> =>
   slot(`refused:${root}`);
+/** The warning about the edits that the commits do not hold. */
+export const leftOutSlot = ({ root }: RepositoryScope): Slot<string> => slot(`left-out:${root}`);
+export const stagingEffect = ({ key }: KeyedScope): EffectSlot<true> => effectSlot(`${key}:left-staged`);
+/** The branch that the session creates, and the one that it leaves. It is recorded before the branch exists. */
+export const newBranchSlot = ({ root }: RepositoryScope): Slot<{ name: string; from: string | null }> =>
+  slot(`new-branch:${root}`);
+export const newBranchEffect = ({ root }: RepositoryScope): EffectSlot<true> =>
+  effectSlot(`new-branch:${root}:created`);

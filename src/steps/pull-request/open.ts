@@ -4,6 +4,7 @@ import { isStatus } from "../../forge/error.ts";
 import { inert } from "../../forge/inert.ts";
 import type { Attributes, Forge, Route } from "../../forge/types.ts";
 import { askRemote, isAncestor } from "../../git/push.ts";
+import { readRemoteSettings } from "../../git/remotes.ts";
 import type { Context, Report } from "../context.ts";
 import { ATTRIBUTES_EFFECT, type CreationReport, OPEN_EFFECT, type Opened } from "../journal/pull-request.ts";
 import { type Change, offerContent, subjectAsTitle } from "./content.ts";
@@ -100,7 +101,14 @@ async function assertStillPushed(ctx: Context, forge: Forge, route: Route, reque
   const { source, pushedSha } = request;
   if (!pushedSha || (await forge.branch(route.sourceProject, route.sourceBranch))?.sha === pushedSha) return;
   // The forge's view of a branch can lag behind a push.
-  const { tip } = await askRemote(source.repo, source.destination, ctx.config.git.pushTimeoutMs);
+  const { repo, destination } = source;
+  const { tips } = await askRemote(
+    repo,
+    destination.remote,
+    await readRemoteSettings(repo),
+    ctx.config.git.pushTimeoutMs,
+  );
+  const tip = tips.get(destination.branch);
   if (tip && (await isAncestor(source.repo, pushedSha, tip))) return;
   throw new Failure(
     "REPOSITORY_MOVED",

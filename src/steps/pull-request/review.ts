@@ -19,9 +19,9 @@ export interface PullUnderReview extends FetchedPull {
 /** The repository's own instructions for agents apply only if it is the pull request's. */
 export async function loadPullRequestRules(ctx: Context, root: string, isSameProject: boolean): Promise<ReviewRules> {
   const { threshold, skillPromptTuning } = ctx.config.pullRequestReview;
-  const { rulesFile, tuning, ...rules } = await loadReviewRules(ctx, root);
+  const { rulesRoot, tuning, ...rules } = await loadReviewRules(ctx, root);
   const ownTuning = joinLines(note.trim(), skillPromptTuning || tuning);
-  return { ...rules, threshold, tuning: ownTuning, rulesFile: isSameProject ? rulesFile : undefined };
+  return { ...rules, threshold, tuning: ownTuning, rulesRoot: isSameProject ? rulesRoot : undefined };
 }
 
 /** Reads the pull request once, and again after `voidReview`. */

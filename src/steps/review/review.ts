@@ -1,21 +1,25 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { readSkillFile } from "../../config/skill-file.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import { showPath } from "../../domain/diff/paths.ts";
 import { packParts, type ShowOptions, showFiles } from "../../domain/diff/render.ts";
 import { SUMMARY } from "../../domain/diff/summarize.ts";
 import { Failure } from "../../domain/failure.ts";
+import type { Guidance } from "../../domain/message/prompt.ts";
 import type { Material } from "../../domain/prompt.ts";
+import { WrongAnswer } from "../../domain/prompt.ts";
 import type { Finding, Review } from "../../domain/review/answer.ts";
-import { combineReviews, passes, placeFinding } from "../../domain/review/findings.ts";
+import { combineReviews, contradictionIn, passes, placeFinding, topScoreFor } from "../../domain/review/findings.ts";
 import { type ReviewRules, reviewPrompt } from "../../domain/review/prompt.ts";
 import { checklistFor } from "../../domain/review/skills.ts";
 import { listSome, once } from "../../domain/text.ts";
+import type { Turn } from "../../session/turns.ts";
 import type { Context } from "../context.ts";
 import { partsSlot, reviewRulesSlot } from "../journal/review.ts";
 
-/** What a review is of: a snapshot, commits, the edits of a hook or a pull request. */
+const RULES_FILES = ["AGENTS.md", "CLAUDE.md"];
+
+/** What a review is of: a snapshot, commits, a fix or a pull request. */
 export interface ReviewTarget extends ShowOptions {
   key: string;
   /** `code-review` by default. */
@@ -27,15 +31,17 @@ export interface ReviewTarget extends ShowOptions {
   files(): Promise<FileDiff[]>;
   earlierFindings?: Finding[];
   context?: Material[];
+  /** More sentences for the task, and the data that they refer to. */
+  notes?(): Promise<Guidance[]>;
 }
 
 export interface ReviewProgress {
   /** Set once every part is answered, or any one part blocks. */
   review: Review | undefined;
+  /** The answer to each part, where there is one. */
+  answers: (Review | undefined)[];
   /** Files with any of their diff in a part that has no answer. */
   unreadPaths: string[];
-  /** The first part carries the earlier findings. */
-  isFirstPartRead: boolean;
 }
 
 /** The review settings, with the user's skill file read. Recorded, so that a resume asks by the same rules. */
@@ -47,13 +53,13 @@ export function loadReviewRules(ctx: Context, root: string): Promise<ReviewRules
     skill: skill.id,
     customSkill: readSkillFile(ctx, "review", root),
     tuning: skill.promptTuning,
-    rulesFile: ["AGENTS.md", "CLAUDE.md"].find((name) => existsSync(join(root, name))),
+    rulesRoot: root,
   }));
 }
 
 /** Offers one turn for each part of the diff. It does not pause. */
 export async function offerReview(ctx: Context, request: ReviewTarget): Promise<ReviewProgress> {
-  const { key, rules, material, context } = request;
+  const { key, rules, material, context = [] } = request;
   const { maxDiffChars, maxParts } = ctx.config.review;
   const parts = once(async () => packParts(showFiles(await request.files(), request), maxDiffChars));
   const pathsByPart = await ctx.session.read(partsSlot(request), async () => {
@@ -71,6 +77,7 @@ export async function offerReview(ctx: Context, request: ReviewTarget): Promise<
   });
 
   const checklist = once(() => checklistFor(rules.skill, pathsByPart.flat()));
+  const rulesFiles = once(() => (rules.rulesRoot ? nearestRulesFiles(rules.rulesRoot, pathsByPart.flat()) : []));
   const answers: (Review | undefined)[] = [];
   for (const index of pathsByPart.keys()) {
     const title =
@@ -82,9 +89,17 @@ export async function offerReview(ctx: Context, request: ReviewTarget): Promise<
       prompt: async () => {
         const diff = { ...material, title, text: (await parts())[index]?.text || "No file changed." };
         const earlierFindings = index === 0 ? request.earlierFindings : undefined;
-        return reviewPrompt(rules, { diff, checklist: checklist(), earlierFindings, context });
+        const notes = (await request.notes?.()) ?? [];
+        return reviewPrompt(rules, {
+          diff,
+          checklist: checklist(),
+          earlierFindings,
+          context: [...context, ...notes.flatMap(({ materials }) => materials)],
+          rulesFiles: rulesFiles(),
+          notes: notes.map(({ text }) => text),
+        });
       },
-      parse: (content) => readReview(content, request),
+      ...answerReader(request),
     });
     answers.push(answer);
   }
@@ -94,15 +109,41 @@ export async function offerReview(ctx: Context, request: ReviewTarget): Promise<
   return {
     review: isDecided ? combineReviews(given) : undefined,
     unreadPaths: pathsByPart.filter((_, index) => !answers[index]).flat(),
-    isFirstPartRead: answers[0] !== undefined,
+    answers,
   };
 }
 
-async function readReview(content: unknown, request: ReviewTarget): Promise<Review> {
-  const review = await (await import("../../domain/review/answer.ts")).parseReview(content);
-  const files = review.details.some(({ quote }) => quote) ? await request.files() : [];
-  return { ...review, details: review.details.map((finding) => placeFinding(finding, files)) };
+/** An answer that contradicts itself is asked for again. If the last attempt still does, the review blocks. */
+function answerReader({ rules, files }: ReviewTarget): Pick<Turn<Review>, "parse" | "fallback"> {
+  let contradictory: Review | undefined;
+  return {
+    async parse(content) {
+      const { review, isRefused } = await (await import("../../domain/review/answer.ts")).parseReview(content);
+      const shown = review.details.some(({ quote }) => quote) ? await files() : [];
+      const placed = { ...review, details: review.details.map((finding) => placeFinding(finding, shown)) };
+      const contradiction = contradictionIn(placed, isRefused, rules.threshold);
+      if (!contradiction) return placed;
+      contradictory = placed;
+      throw new WrongAnswer(contradiction, "REVIEW_BLOCKED");
+    },
+    fallback: () =>
+      contradictory && { ...contradictory, score: Math.min(rules.threshold, topScoreFor(contradictory.details)) },
+  };
 }
+
+function nearestRulesFiles(root: string, paths: string[]): string[] {
+  const nearest = new Map<string, string | undefined>();
+  const findFrom = (folder: string): string | undefined => {
+    if (!nearest.has(folder)) {
+      const own = RULES_FILES.map((name) => folder + name).find((path) => existsSync(`${root}/${path}`));
+      nearest.set(folder, own ?? (folder ? findFrom(folderOf(folder.slice(0, -1))) : undefined));
+    }
+    return nearest.get(folder);
+  };
+  return [...new Set(Array.from(new Set(paths.map(folderOf)), findFrom))].filter((path) => path !== undefined);
+}
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 
 function tooLarge(message: string, otherWay: string): Failure {
   const hint = `Make the change smaller, or list files that need no review in review.exclude${otherWay}.`;

@@ -11,7 +11,7 @@ import { updateUserIndex } from "../../git/index-file.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/run.ts";
 import { readStoredCommits, type StoredCommit, writeCommits } from "../../git/write-commits.ts";
-import { assertWritable } from "../commit/one-commit.ts";
+import { assertWritable } from "../commit/series.ts";
 import type { Context } from "../context.ts";
 import type { Rewritten } from "../journal/rewrite.ts";
 import { MESSAGE_LABEL } from "../message/writer.ts";

@@ -7,7 +7,7 @@ import { loadHooks } from "../../git/hooks.ts";
 import { withScratchObjects } from "../../git/index-file.ts";
 import type { Repository } from "../../git/repository.ts";
 import { mayAccess } from "../../system/access.ts";
-import { assertWritable } from "../commit/one-commit.ts";
+import { assertWritable } from "../commit/series.ts";
 import type { Context } from "../context.ts";
 import { type Rewritten, type UncommittedWork, uncommittedSlot } from "../journal/rewrite.ts";
 import { assertMovable } from "../move/guards.ts";

@@ -8,7 +8,7 @@ import type { Repository } from "../../git/repository.ts";
 import { writeDenied } from "../../git/run.ts";
 import type { Context } from "../context.ts";
 import { type UncommittedWork, uncommittedSlot } from "../journal/rewrite.ts";
-import { readStaged, stagePrivately } from "../snapshot/staging.ts";
+import { stagePrivately } from "../snapshot/staging.ts";
 
 /** Scans the work tree, and stores all that is uncommitted as one more commit. `isKept` is false for scratch objects. */
 export async function captureWork(
@@ -17,11 +17,7 @@ export async function captureWork(
   head: string,
   isKept: boolean,
 ): Promise<UncommittedWork> {
-  // Staging would take a conflict's markers for content, so the user's index is checked for conflicts beside it.
-  const [{ raw, leftOut, isStored }] = await Promise.all([
-    stagePrivately(repo, head, undefined, true),
-    readStaged(repo, head, undefined),
-  ]);
+  const { raw, leftOut, isStored } = await stagePrivately(repo, head, undefined, true);
   if (!isStored) throw writeDenied("The uncommitted changes could not be stored.");
   const unshown = leftOut.map(({ path, reason }) => `${showPath(path)} (${reason})`);
   if (unshown.length > 0) ctx.warn(`Not shown, so they stay uncommitted: ${listSome(unshown)}.`);

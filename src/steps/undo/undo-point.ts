@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Repository } from "../../git/repository.ts";
 import { writeAtomically } from "../../system/files.ts";
 import type { Context } from "../context.ts";
+import { newBranchSlot } from "../journal/snapshot.ts";
 import type { Move } from "../move/move.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { recallSnapshot, workOf } from "../snapshot/work.ts";
@@ -40,13 +41,8 @@ export type UndoPoint = CommitUndoPoint | MoveUndoPoint;
 export const undoPointPath = ({ gitDir }: Repository): string => join(gitDir, "smart-commit-undo.json");
 
 /** `isWhole` says that `tip` holds the snapshot and nothing else. */
-export function saveUndoPoint(
-  ctx: Context,
-  snapshot: Snapshot,
-  tip: string,
-  isWhole: boolean,
-  startedOn?: string | null,
-): void {
+export function saveUndoPoint(ctx: Context, snapshot: Snapshot, tip: string, isWhole: boolean): void {
+  const startedOn = ctx.session.recall(newBranchSlot(snapshot.repo))?.from;
   const { repo, raw } = snapshot;
   const { branch, head, mergeHeads, rawBefore = recallSnapshot(ctx, repo, 1).raw } = workOf(ctx, repo);
   const point: CommitUndoPoint = { branch, parent: head, tip, isMerge: mergeHeads !== "", startedOn };

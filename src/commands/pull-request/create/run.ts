@@ -16,9 +16,8 @@ import {
 import { applyAttributes, type FinalText, openPullRequest } from "../../../steps/pull-request/open.ts";
 import { whileOpening } from "../../../steps/pull-request/opening-lock.ts";
 import { findRoute, isOwnTarget, previewPullRequest } from "../../../steps/pull-request/route.ts";
-import type { PushPlan } from "../../../steps/push/destination.ts";
 import { planPush } from "../../../steps/push/destination.ts";
-import { gateOutgoing, pushCommit } from "../../../steps/push/push.ts";
+import { previewOutgoing, pushCommit, routeFor } from "../../../steps/push/push.ts";
 import { oneLine } from "../one-line.ts";
 import type { createPullRequest } from "./definition.ts";
 import type { CreateFields } from "./schema.ts";
@@ -76,7 +75,7 @@ async function create(
     async () => !(await isAncestor(repo, head, `refs/remotes/${destination.remote}/${destination.branch}`)),
   );
   const pushes = isUnpushed && ctx.config.git.autoPush && !ctx.isDryRun;
-  if (pushes) await gateOutgoing(ctx, repo, plan, head);
+  if (pushes) await previewOutgoing(ctx, repo, routeFor(ctx, repo, branch), [head]);
   const preview = await previewPullRequest(ctx, source, head, ctx.isDryRun);
   report({ targetBranch: preview.targetBranch || null });
   const askText = (): Promise<FinalText> => askForText(ctx, source, preview, given);
@@ -95,8 +94,7 @@ async function create(
   if (isUnpushed && !pushes) ctx.warn(`${branch} has commits that are not pushed, and pushing is off.`);
   const forge = await access.connect();
   const opened = await whileOpening(ctx, source, async () => {
-    const gate = (final: PushPlan): Promise<void> => gateOutgoing(ctx, repo, final, head);
-    const pushed = pushes ? await pushCommit(ctx, repo, { branch, sha: head, gate }) : null;
+    const pushed = pushes ? await pushCommit(ctx, repo, { branch, sha: head }) : null;
     report({ didPush: pushed !== null });
     return openPullRequest(ctx, forge, { source, pushedSha: pushed || !isUnpushed ? head : undefined, askText });
   });

@@ -22,6 +22,8 @@ function blankResult(): BridgeFields {
     reviewDecision: null,
     reviewSummary: null,
     reviewDetails: [],
+    dismissedFindings: [],
+    unreviewedCommits: [],
     summarizedFiles: [],
     didCommit: false,
     didPush: false,
@@ -36,11 +38,14 @@ function blankResult(): BridgeFields {
 
 function resultText(result: BridgeFields & Envelope): string {
   const { error, commits, hookChangedFiles, pullRequestCreation, pullRequestSummary } = result;
+  const unreviewed = result.unreviewedCommits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${subject}`);
   return joinLines(
     !error && result.summary,
     result.reviewDecision === "pass" && `Review ${result.score}/10: ${result.reviewSummary}`,
     ...result.reviewDetails.map(describeFinding),
+    ...result.dismissedFindings.map((finding) => `Dismissed: ${describeFinding(finding)}`),
     ...commits.map(describeCommit),
+    unreviewed.length > 0 && `Not reviewed: ${listSome(unreviewed)}`,
     !error && commits.length === 0 && result.commitMessage && `Message: ${result.commitMessage}`,
     hookChangedFiles.length > 0 && `Changed by hooks: ${listSome(hookChangedFiles.map(showPath))}`,
     error && result.didPush && "Pushed.",

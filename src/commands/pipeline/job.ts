@@ -4,8 +4,11 @@ import { assertCleanText } from "../../domain/secrets/gate.ts";
 import type { Completion } from "../../engine/command.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context, Report } from "../../steps/context.ts";
+import { dismissalsSlot } from "../../steps/journal/review.ts";
 import { MESSAGE_LABEL } from "../../steps/message/writer.ts";
+import { finishInterruptedMove } from "../../steps/move/finish-move.ts";
 import type { PassedRun } from "../../steps/report/pass-history.ts";
+import { dismissFindings } from "../../steps/review/dismiss.ts";
 import { loadReviewRules } from "../../steps/review/review.ts";
 import { madeFields } from "../commit/made.ts";
 import { BRIDGE_OUTPUT } from "./result.ts";
@@ -24,6 +27,7 @@ export interface Job {
 /** Runs the stages, and keeps the pass history and the branch summary. Both are off by default, and then load nothing. */
 export async function runJob(
   ctx: Context,
+  { dismiss, reason }: { dismiss: string[]; reason?: string },
   reportOut: Report<BridgeFields>,
   stages: (job: Job) => Promise<Completion>,
 ): Promise<Completion> {
@@ -40,6 +44,7 @@ export async function runJob(
   });
   const repo = await ctx.repository();
   report({ repositoryPath: repo.root });
+  await finishInterruptedMove(ctx, repo);
 
   const checkpoint = async (): Promise<void> => {
     const made = madeFields(ctx, [repo]);
@@ -54,6 +59,9 @@ export async function runJob(
   };
   try {
     await assertCleanText(commitMessage.input, MESSAGE_LABEL, ctx.secrets);
+    await dismissFindings(ctx, repo, dismiss, reason);
+    const dismissals = ctx.session.recall(dismissalsSlot(repo)) ?? [];
+    report({ dismissedFindings: dismissals.map(({ round: _, ...finding }) => finding) });
     const completion = await stages({ ctx, repo, rules: await loadReviewRules(ctx, repo.root), report, checkpoint });
     const run = passedRun(result);
     if (pullRequestSummary.enabled && run) {

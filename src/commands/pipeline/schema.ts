@@ -38,6 +38,9 @@ const fields = z.object({
   reviewDecision: z.nullable(z.enum(["pass", "block"])),
   reviewSummary: optionalText,
   reviewDetails: z.array(findingSchema),
+  dismissedFindings: z.array(z.object({ ...findingSchema.shape, reason: z.string() })),
+  /** Pushed without a review, since `review.unpushed` is off. */
+  unreviewedCommits: z.array(z.object({ sha: z.string(), subject: z.string() })),
   summarizedFiles: z.array(z.string()),
   didCommit: z.boolean(),
   didPush: z.boolean(),
@@ -49,5 +52,6 @@ const fields = z.object({
   pullRequestSummary,
 });
 
+/** Of `bridge`, `review`, `ship` and `push`. */
 export type BridgeFields = z.infer<typeof fields>;
 export const schema = resultSchema(["passed", "ready"], fields);

@@ -1,0 +1,71 @@
+import type { Entry, PathState } from "../../domain/diff/entries.ts";
+import { isAbsent, isRegularFile, modeOf, objectOf } from "../../domain/diff/entries.ts";
+import type { Version, VersionChange } from "../../domain/review/reviewed-version.ts";
+import { isSameVersion, nearestReviewedVersion } from "../../domain/review/reviewed-version.ts";
+import { blobSizes, readBlobs, writeBlobs } from "../../git/objects.ts";
+import type { Git } from "../../git/run.ts";
+
+/** Older receipts of a file, and larger files, count only where their object ids match. */
+const MOST_RECEIPTS = 12;
+const LARGEST_BYTES = 2 * 1024 * 1024;
+const FILES_AT_ONCE = 50;
+
+interface OpenEntry {
+  entry: Entry;
+  receipts: Entry[];
+}
+
+/** For each entry, the state up to which its change was reviewed, judged by the files' lines. */
+export async function reviewedStates(git: Git, open: OpenEntry[]): Promise<PathState[]> {
+  const recent = open.map(({ entry, receipts }) => {
+    const distinct = new Map(receipts.map((receipt) => [receipt.before + receipt.after, receipt]));
+    return { entry, receipts: [...distinct.values()].slice(-MOST_RECEIPTS) };
+  });
+  const sizes = await blobSizes(git, objectsOf(recent));
+  // A blob is missing if it was reviewed where `.git` was read-only, or if git has pruned it since.
+  const isUsable = ({ before, after }: Entry): boolean =>
+    [before, after].every(
+      (state) => isAbsent(state) || (isRegularFile(state) && (sizes.get(objectOf(state)) as number) <= LARGEST_BYTES),
+    );
+  const usable = recent.map(({ entry, receipts }) => ({
+    entry,
+    receipts: isUsable(entry) ? receipts.filter(isUsable) : [],
+  }));
+
+  const states: PathState[] = [];
+  for (let start = 0; start < usable.length; start += FILES_AT_ONCE) {
+    states.push(...(await compareBatch(git, usable.slice(start, start + FILES_AT_ONCE))));
+  }
+  return states;
+}
+
+function objectsOf(open: OpenEntry[]): string[] {
+  const entries = open.flatMap(({ entry, receipts }) => (receipts.length > 0 ? [entry, ...receipts] : []));
+  return [...new Set(entries.flatMap(({ before, after }) => [before, after].filter(isRegularFile).map(objectOf)))];
+}
+
+async function compareBatch(git: Git, open: OpenEntry[]): Promise<PathState[]> {
+  const blobs = await readBlobs(git, objectsOf(open));
+  const versionOf = (state: PathState): Version => ({
+    mode: modeOf(state),
+    text: blobs.get(objectOf(state))?.toString("latin1") ?? "",
+  });
+  const changeOf = ({ before, after }: Entry): VersionChange => ({
+    before: versionOf(before),
+    after: versionOf(after),
+  });
+  const nearest = open.map(({ entry, receipts }): PathState | Version => {
+    if (receipts.length === 0) return entry.before;
+    const version = nearestReviewedVersion(changeOf(entry), receipts.map(changeOf));
+    const known = [entry.after, entry.before, ...receipts.map(({ after }) => after)];
+    return known.find((state) => isSameVersion(versionOf(state), version)) ?? version;
+  });
+  const merged = nearest.filter((version) => typeof version !== "string");
+  const ids = await writeBlobs(
+    git,
+    merged.map(({ text }) => Buffer.from(text, "latin1")),
+  );
+  return nearest.map((version) =>
+    typeof version === "string" ? version : `${version.mode} ${ids[merged.indexOf(version)]}`,
+  );
+}

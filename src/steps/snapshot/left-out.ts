@@ -1,0 +1,103 @@
+import { pathsIn } from "../../domain/diff/entries.ts";
+import { showPath, unquotePath } from "../../domain/diff/paths.ts";
+import { Failure } from "../../domain/failure.ts";
+import { maskSecrets } from "../../domain/secrets/gate.ts";
+import { listSome } from "../../domain/text.ts";
+import type { LeftOut } from "../../domain/unsafe-files.ts";
+import type { PrivateIndex, Repository } from "../../git/repository.ts";
+import { runGit } from "../../git/run.ts";
+import type { Unstaged } from "../../git/stage.ts";
+import { listUnstaged } from "../../git/stage.ts";
+import type { Context } from "../context.ts";
+import type { SnapshotRecord } from "../journal/snapshot.ts";
+import { leftOutSlot } from "../journal/snapshot.ts";
+import type { PathSelection } from "./selection.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { workOf } from "./work.ts";
+
+// Whatever a run does not take is named, so that nobody believes it reviewed or committed.
+
+const NAMED_FILES = 50;
+
+const listPaths = (gitPaths: string[]): string => listSome(gitPaths.map(unquotePath).map(showPath), NAMED_FILES);
+
+function describeUnsafe(leftOut: LeftOut[]): string | false {
+  const names = leftOut.map(({ path, reason }) => `${showPath(path)} (${reason})`);
+  return leftOut.length > 0 && `Left unstaged: ${listSome(names, NAMED_FILES)}.`;
+}
+
+/** Runs beside the diff, since both take a while in a large change. */
+export function startListingUnstaged(index: PrivateIndex, selection: PathSelection): Promise<Unstaged> {
+  const listing = listUnstaged(index, selection);
+  // It is awaited later, and until then a failure must not count as unhandled.
+  listing.catch(() => {});
+  return listing;
+}
+
+interface Moment {
+  /** The snapshot was taken from the work tree just now. */
+  isFresh: boolean;
+  /** Its commits have begun, so later edits are no longer this run's concern. */
+  isFinal: boolean;
+  unstaged?: Promise<Unstaged>;
+}
+
+export async function withLeftOutNamed(
+  ctx: Context,
+  snapshot: Snapshot,
+  { isFresh, isFinal, unstaged }: Moment,
+): Promise<Snapshot> {
+  const { repo, selection } = snapshot;
+  const { autoStages, leftOut } = workOf(ctx, repo);
+  let warning = (isFinal && ctx.session.recall(leftOutSlot(repo))) || describeUnsafe(leftOut) || "";
+  if (!isFresh && !isFinal) {
+    const now = await (unstaged ?? listUnstaged(await snapshot.index(), selection));
+    const edits = listPaths([...now.changed, ...now.deleted]);
+    const cause = autoStages
+      ? `Left out, since they were edited after the run began: ${edits}.`
+      : `Left out, since they are not staged: ${edits}. To take every change, run the command again with --all.`;
+    warning = await maskSecrets([edits && cause, describeUnsafe(now.leftOut)].filter(Boolean).join(" "));
+    if (warning !== (ctx.session.recall(leftOutSlot(repo)) ?? "")) ctx.session.record(leftOutSlot(repo), warning);
+  }
+  if (warning) ctx.warn(warning);
+  return snapshot;
+}
+
+export function warnOfNewSnapshot(ctx: Context, before: SnapshotRecord, after: SnapshotRecord, isFix: boolean): void {
+  if (!isFix) ctx.warn("The staged content changed, so the earlier answers are void.");
+  const [then, now] = [new Set(pathsIn(before.raw)), new Set(pathsIn(after.raw))];
+  const joined = [...now].filter((gitPath) => !then.has(gitPath));
+  // Once some commits have landed, their files have not left the change but finished.
+  const left = before.head === after.head ? [...then].filter((gitPath) => !now.has(gitPath)) : [];
+  if (joined.length > 0) ctx.warn(`Now part of the change: ${listPaths(joined)}.`);
+  if (left.length > 0) ctx.warn(`No longer part of the change: ${listPaths(left)}.`);
+}
+
+export class NothingToTake extends Failure {
+  /** Says what is uncommitted all the same. */
+  leftOut?: string;
+}
+
+/** `leftOut` is given if every change was looked at. */
+export async function nothingToTake(
+  repo: Repository,
+  wouldAutoStage: boolean,
+  leftOut: LeftOut[] | undefined,
+): Promise<Failure> {
+  if (leftOut || (await runGit(repo, ["status", "--porcelain", "--untracked-files=normal"])) === "") {
+    const unsafe = describeUnsafe(leftOut ?? []) || "";
+    const failure = new NothingToTake(
+      "NO_CHANGES",
+      `There is nothing to commit. ${unsafe}`.trim(),
+      "Make or stage a change, then run this again.",
+    );
+    failure.leftOut = unsafe;
+    return failure;
+  }
+  const hint = "Stage the change with git add, or run this again with --all.";
+  if (wouldAutoStage)
+    return new Failure("WOULD_AUTO_STAGE", "Nothing is staged. A real run would stage every change.", hint);
+  const failure = new NothingToTake("NO_STAGED_DIFF", "Nothing is staged.", hint);
+  failure.leftOut = `Uncommitted changes are left out, since nothing is staged. ${hint}`;
+  return failure;
+}

@@ -1,0 +1,136 @@
+import { existsSync, readFileSync, unlinkSync } from "node:fs";
+import { join } from "node:path";
+import type { PathStates } from "../../domain/diff/entries.ts";
+import { parseEntries, statesOf, updatesToReach } from "../../domain/diff/entries.ts";
+import { unquotePath } from "../../domain/diff/paths.ts";
+import { messageOf } from "../../domain/failure.ts";
+import { readRawDiff } from "../../git/diff.ts";
+import { writeIndexEntries } from "../../git/index-entries.ts";
+import { indexChecksum, updateUserIndex, withIndexCopy } from "../../git/index-file.ts";
+import type { AnyIndex, PrivateIndex, Repository } from "../../git/repository.ts";
+import { readPosition } from "../../git/repository.ts";
+import { isWriteDenied } from "../../git/run.ts";
+import { writeAtomically } from "../../system/files.ts";
+import type { Context } from "../context.ts";
+import { seriesSlot } from "../journal/commit.ts";
+import { stagingEffect, workSlot } from "../journal/snapshot.ts";
+import type { PathSelection } from "./selection.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { Staged } from "./staging.ts";
+import { listStaged, withoutExcluded } from "./staging.ts";
+import { recallSnapshot, workOf } from "./work.ts";
+
+// Our own staging must never be taken for the user's. It reaches their index only while commits are being made, or
+// for a commit by hand, and a note in `.git` tells a later run whose it is.
+
+const NOTE_FORMAT = 1;
+
+interface StagingNote {
+  version: number;
+  base: string;
+  raw: string;
+}
+
+/** A copy of the user's index, and how it differs from HEAD. */
+export interface UserIndex extends Staged {
+  selectedRaw: string;
+  checksum?: string;
+  /** It holds exactly what an earlier run staged. */
+  isOurs: boolean;
+  /** The user has changed its selected part since this session last looked. */
+  isRestaged: boolean;
+}
+
+const notePath = ({ gitDir }: AnyIndex): string => join(gitDir, "smart-commit-staging.json");
+
+export async function readUserIndex(
+  ctx: Context,
+  repo: Repository,
+  { isExcluded, patterns }: PathSelection,
+): Promise<UserIndex> {
+  const work = ctx.session.recall(workSlot(repo));
+  const latest = work && recallSnapshot(ctx, repo, work.latest);
+  const rawThen = work?.indexRaw ?? latest?.raw;
+  const index = withIndexCopy(repo);
+  const checksum = isExcluded ? undefined : indexChecksum(index);
+  const isUntouched = checksum !== undefined && checksum === work?.checksum && latest?.head === repo.head;
+  const raw = isUntouched ? (rawThen as string) : (await listStaged(index, repo.head ?? repo.emptyTree)).raw;
+  const selectedRaw = withoutExcluded(raw, isExcluded);
+  const isOurs = raw !== "" && (await holdsOurStaging(index, raw));
+  const isRestaged = work !== undefined && selectedRaw !== rawThen && !isOurs && patterns.length === 0;
+  return { index, raw, selectedRaw, checksum, isOurs, isRestaged };
+}
+
+async function holdsOurStaging(index: PrivateIndex, raw: string): Promise<boolean> {
+  try {
+    const note = JSON.parse(readFileSync(notePath(index), "utf8")) as StagingNote;
+    if (note.version !== NOTE_FORMAT) return false;
+    return (
+      note.raw === raw || (note.base !== index.head && note.raw === (await readRawDiff(index, { from: note.base })))
+    );
+  } catch {
+    // With no usable note, the staging counts as the user's, and what it leaves out is named.
+    return false;
+  }
+}
+
+/** Keeps what `undo` restores up to date with staging that voids no answer, such as another agent's. */
+export function noteIndex(ctx: Context, repo: Repository, { raw, selectedRaw, isOurs }: UserIndex): void {
+  const work = workOf(ctx, repo);
+  const isWhole = raw === selectedRaw && work.checksum !== undefined;
+  if (isWhole || isOurs || work.indexRaw === undefined || ctx.session.recall(seriesSlot(repo))) return;
+  if (raw !== work.rawBefore) ctx.session.record(workSlot(repo), { ...work, rawBefore: raw });
+}
+
+/** Puts a snapshot of the work tree into the user's index. `raw` is the snapshot as hooks have left it. */
+export async function stageSnapshot({ repo, base, selection }: Snapshot, raw: string): Promise<void> {
+  const wanted = withoutExcluded(raw, selection.isExcluded);
+  const current = withoutExcluded(await readRawDiff(repo, { from: base }), selection.isExcluded);
+  // A later run that took every change for named paths would take other people's.
+  if (selection.patterns.length === 0) {
+    writeAtomically(notePath(repo), JSON.stringify({ version: NOTE_FORMAT, base, raw: wanted } satisfies StagingNote));
+  }
+  await updateUserIndex(repo, updatesToReach(parseEntries(current), statesOf(parseEntries(wanted), "after")));
+}
+
+/** Takes what was not committed out of the user's index again, and puts back what they had staged there. */
+export async function unstageRest(ctx: Context, snapshot: Snapshot, raw: string): Promise<void> {
+  // An interruption must not leave our staging behind.
+  const repo = { ...snapshot.repo, signal: undefined };
+  const work = workOf(ctx, repo);
+  const range = { from: (await readPosition(repo)).head ?? repo.emptyTree };
+  const { isExcluded } = snapshot.selection;
+  const ours = statesOf(parseEntries(withoutExcluded(raw, isExcluded)), "after");
+  const found = new Map(parseEntries(work.indexRaw ?? "").map((entry) => [entry.gitPath, entry]));
+  const states: PathStates = new Map();
+  for (const [gitPath, { after }] of found) if (!ours.has(gitPath)) states.set(gitPath, after);
+  for (const { gitPath, before, after } of parseEntries(await readRawDiff(repo, range))) {
+    const theirs = found.get(gitPath);
+    if (after === ours.get(gitPath)) states.set(gitPath, theirs?.before === before ? theirs.after : before);
+    else states.delete(gitPath);
+  }
+  const intended = new Set(work.intended);
+  const marks = [...states.keys()].filter((gitPath) => intended.has(unquotePath(gitPath)));
+  await writeIndexEntries(repo, { states, marks: marks.map((gitPath) => [gitPath, "intent-to-add"]) });
+  const indexRaw = withoutExcluded(await readRawDiff(repo, range), isExcluded);
+  ctx.session.record(workSlot(repo), { ...work, indexRaw, checksum: undefined });
+  forgetStaging(repo);
+}
+
+export function forgetStaging(repo: Repository): void {
+  if (existsSync(notePath(repo))) unlinkSync(notePath(repo));
+}
+
+/** For a commit by hand. Returns whether anything was staged, which it cannot be where `.git` is read-only. */
+export async function leaveStaged(ctx: Context, snapshot: Snapshot): Promise<boolean> {
+  const { autoStages, isKept } = workOf(ctx, snapshot.repo);
+  if (!autoStages || !isKept || ctx.isDryRun) return false;
+  try {
+    return await ctx.session.effect(stagingEffect(snapshot), {
+      act: () => stageSnapshot(snapshot, snapshot.raw).then(() => true as const),
+    });
+  } catch (error) {
+    if (!isWriteDenied(messageOf(error))) throw error;
+    return false;
+  }
+}
