@@ -76,6 +76,10 @@ export class Turns {
     }
   }
 
+  get hasAnswers(): boolean {
+    return this.supplied.size > 0;
+  }
+
   get isWaiting(): boolean {
     return this.waiting.size > 0;
   }
