@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseDiff } from "../../src/domain/diff/parse.ts";
@@ -29,4 +31,24 @@ test("any choice of lines gives exactly those lines, in any encoding and line en
     expect(result.toString("latin1")).toBe(textWith(text, ({ isChosen }) => isChosen).toString("latin1"));
   });
   await fc.assert(property);
+});
+
+test("a commit holds exactly the chosen lines, and the skipped ones stay in the work tree", async () => {
+  const box = sandbox();
+  let count = 0;
+  const property = fc.asyncProperty(editedText, async (text) => {
+    const r = box.repo(`r${count++}`, { files: { "f.txt": textWith(text, () => false) } });
+    const after = textWith(text, () => true);
+    r.write("f.txt", after);
+    const lines = text.lines.filter(({ sign }) => sign !== " ").flatMap(({ isChosen }, at) => (isChosen ? at + 1 : []));
+    const answer = { commits: [{ message: "feat: add some", changes: [{ change: "c1", lines }] }], skip: ["f.txt"] };
+    await r.answer(await r.run(["commit", "--split", "hunks"]), { "commit-plan": answer });
+    const committed = spawnSync("git", ["show", "HEAD:f.txt"], { cwd: r.dir, env: r.env }).stdout;
+    expect([committed, readFileSync(join(r.dir, "f.txt"))]).toEqual([
+      textWith(text, ({ isChosen }) => isChosen),
+      after,
+    ]);
+  });
+  // Each run makes a repository and starts the CLI twice.
+  await fc.assert(property, { numRuns: Math.min(300, fc.readConfigureGlobal().numRuns / 10), endOnFailure: true });
 });
