@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Scene } from "./measure.ts";
+import type { Place, Scene } from "./measure.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Size {
@@ -35,8 +35,8 @@ export function sourceText(file: number, functions: number): string {
 
 export const sourcePath = (file: number): string => `src/part${Math.floor(file / 40)}/module${file}.js`;
 
-export function sourceFiles(files: number, functions: number): Edit {
-  return ({ write }) => repeat(files, (file) => write(sourcePath(file), sourceText(file, functions)));
+export function sourceFiles(files: number, functions: number, heading = ""): Edit {
+  return ({ write }) => repeat(files, (file) => write(sourcePath(file), heading + sourceText(file, functions)));
 }
 
 export function oneLineFiles(files: number): Edit {
@@ -73,13 +73,21 @@ export function letFilesAge({ git }: Repository): void {
   git("status", "--porcelain");
 }
 
-/** A repository whose staged change is made by `change`. Its reset takes back a commit of that. */
+/** A repository whose staged change is made by `change`. Its reset takes back a review and a commit of that. */
 export function stagedRepository(workspace: Workspace, name: string, start: Edit, change: Edit): Repository {
   const repository = createRepository(workspace, name, start);
   change(repository);
   repository.git("add", "-A");
   letFilesAge(repository);
-  return { ...repository, reset: () => repository.git("reset", "-q", "--soft", "main") };
+  const reset = (): void => {
+    repository.git("reset", "-q", "--soft", "main");
+    forgetReceipts(repository.place);
+  };
+  return { ...repository, reset };
+}
+
+export function forgetReceipts({ env }: Place): void {
+  rmSync(env.XDG_STATE_HOME, { recursive: true, force: true });
 }
 
 export function editedFiles(workspace: Workspace, name: string, { files, functions }: Size): Repository {

@@ -8,7 +8,7 @@ export type Environment = Record<string, string>;
 /** A scratch folder and a bare environment. Certificates named in the caller's would slow every Node start. */
 export interface Workspace {
   dir: string;
-  env: Environment & Record<"PATH" | "HOME" | "TMPDIR", string>;
+  env: Environment & Record<"PATH" | "HOME" | "TMPDIR" | "XDG_STATE_HOME", string>;
   /** Registers a server to stop before the folder is removed. */
   atEnd(stop: () => unknown): void;
 }
@@ -18,7 +18,8 @@ export const inProject = (path: string): string => join(ROOT, path);
 export async function withWorkspace<T>(use: (workspace: Workspace) => Promise<T>): Promise<T> {
   const dir = mkdtempSync(join(tmpdir(), "scha-bench-"));
   const { PATH = "" } = process.env;
-  const env = { PATH, HOME: join(dir, "home"), TMPDIR: join(dir, "tmp"), GIT_CONFIG_NOSYSTEM: "1" };
+  const HOME = join(dir, "home");
+  const env = { PATH, HOME, TMPDIR: join(dir, "tmp"), XDG_STATE_HOME: join(HOME, "state"), GIT_CONFIG_NOSYSTEM: "1" };
   for (const folder of [env.HOME, env.TMPDIR]) mkdirSync(folder);
   writeFileSync(join(env.HOME, ".gitconfig"), "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n");
   const stops: (() => unknown)[] = [];
