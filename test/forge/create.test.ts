@@ -6,12 +6,11 @@ import { clientOf, cloneOf } from "../support/forge/clone.ts";
 import { json } from "../support/forge/gateway.ts";
 import { availableForges, startGitHub } from "../support/forge/index.ts";
 import { answersFor, briefOf, requestsOf, sandbox } from "../support/sandbox.ts";
-import { set, useWorld, WRITES } from "./world.ts";
+import { purposes, set, useWorld, WRITES } from "./world.ts";
 
 const BRIDGE = ["bridge", "--repo", "."];
 const CREATE = ["pull-request", "create"];
 const GIVEN = ["--title", "Given title", "--description", "Given text"];
-const purposes = (pause): string[] => pause.json.pendingTurns.map(({ purpose }) => purpose);
 
 describe.each(availableForges())("opening a pull request on $provider", ({ provider, start }) => {
   const world = useWorld(start, { labels: ["bug", "needs review"], milestones: ["Spring"], team: "core" });
@@ -286,6 +285,23 @@ describe("opening a pull request on any forge", () => {
     expect(briefOf(pause)).not.toMatch(/theirs/);
     await cli.answer(pause);
     expect(await world.pullsFrom(branch)).toMatchObject([{ title: "Add the thing", targetBranch: "release" }]);
+  });
+
+  it("names the commits that it publishes without a review", async () => {
+    const cli = alice();
+    await committedBranch();
+    await cli.answer(await cli.run(["review", "--output", "json"]));
+    const sha = await world.clone.commit("Slip one in", { "unread.txt": "x\n" });
+    expect((await cli.run([...CREATE, ...GIVEN])).json.unreviewedCommits).toEqual([{ sha, subject: "Slip one in" }]);
+  });
+
+  it("shows a committed branch once when ship both reviews and describes it", async () => {
+    await world.branch();
+    await world.clone.commit("Add a file", { "once.txt": "the committed line\n" });
+    const pause = await alice().run(["ship", "--output", "json"]);
+    expect(purposes(pause)).toEqual(["code-review", "pr-content"]);
+    expect(briefOf(pause).match(/the committed line/g)).toHaveLength(1);
+    expect(requestsOf(pause)[1].messages[1].content).toContain("the committed line");
   });
 
   it("targets the remote branch that it was cut from", async () => {

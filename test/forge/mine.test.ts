@@ -42,14 +42,16 @@ describe.each(availableForges())("my work on $provider", ({ provider, start }) =
 
   it("lists my pull requests with my roles, for the account or a workspace", async () => {
     const cli = world.cli(world.bob);
+    await pulls[0].check({ name: "test", state: "failing" });
     const { items } = (await cli.run(LIST)).json;
     expect(items).toHaveLength(11);
     expect(items.find(({ projectPath }) => projectPath === other.project)).toMatchObject({
-      ...{ repoName: other.project.split("/")[1], roles: ["created", "assigned"], draft: true },
+      ...{ repoName: other.project.split("/")[1], roles: ["created", "assigned"], draft: true, checks: "none" },
       ...{ sourceBranch: "side", targetBranch: "main", author: world.bob.login },
     });
     expect(items.find(({ url }) => url === pulls[0].url)).toMatchObject({
       roles: ["reviewer"],
+      checks: "failing",
       sourceBranch: pulls[0].branch,
     });
     expect((await cli.run([...LIST, "--my-pull-request-list-kinds", "created", "--output", "text"])).stdout).toMatch(

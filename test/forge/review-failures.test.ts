@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { clientOf } from "../support/forge/clone.ts";
+import { clientOf, numberedLines } from "../support/forge/clone.ts";
 import { type Fault, json, startGateway } from "../support/forge/gateway.ts";
 import { availableForges, startGitHub, startGitLab } from "../support/forge/index.ts";
 import { answersFor, briefOf, PASS, sandbox } from "../support/sandbox.ts";
@@ -96,6 +96,24 @@ describe("reviewing on any forge", () => {
       { body: forged },
       { body: expect.stringContaining("Review passed: 9/10") },
     ]);
+  });
+
+  it("reviews the whole again after a review that answered only a part, or a change of target", async () => {
+    const [cli, pull] = [
+      world.cli(world.bob),
+      await world.openPull({ "a.txt": numberedLines(400), "z.txt": "never read\n" }),
+    ];
+    const parts = await cli.run(review(pull.url, ...set("review.maxDiffChars=2000")));
+    await cli.answer(parts, { "code-review": ({ turnId }) => (turnId === "0001" ? BLOCKING["code-review"] : null) });
+    await pull.push({ "b.txt": "b\n" });
+    const whole = await cli.run(review(pull.url));
+    expect(briefOf(whole)).toContain("never read");
+    await cli.answer(whole);
+
+    await pull.push({ "c.txt": "c\n" });
+    await world.clone.git("push", "origin", "start:refs/heads/elsewhere");
+    await world.cli(world.alice).run(["pr", "update", pull.url, "--target-branch", "elsewhere"]);
+    expect(briefOf(await cli.run(review(pull.url)))).toContain("never read");
   });
 
   it("keeps a finding whose position the forge refuses, and works with a workflow's token", async () => {

@@ -63,6 +63,48 @@ describe.each(availableForges())("reviewing on $provider", ({ provider, start })
     expect(after.comments).toMatchObject([{ body: expect.stringContaining("Still wrong") }]);
   });
 
+  it("shows a second review only what changed, with the earlier findings and their replies", async () => {
+    const files = { "kept.txt": "read before\n", "fixed.txt": "one\nwrong\nthree\n" };
+    const [cli, pull] = [world.cli(world.bob), await world.openPull(files)];
+    const wrong = {
+      severity: "P0",
+      message: "It is wrong",
+      filePath: "fixed.txt",
+      lineNumber: 2,
+      suggestion: "  @right",
+    };
+    const first = await cli.answer(await cli.run(review(pull.url)), blocking([wrong]), ["--output", "text"]);
+    expect(first.stdout).toContain("summary created, inline comments created, not approved, not merged");
+    expect((await pull.seen()).inline[0].body).toMatch(
+      provider === "gitea" ? /\n {2}@right\n/ : /`suggestion.*\n {2}@right\n/,
+    );
+
+    await pull.others.reply(world.alice, { path: "fixed.txt", line: 2 }, "Made it right");
+    const newer = await pull.push({ "fixed.txt": "one\nright\nthree\n" });
+    const pause = await cli.run(review(pull.url));
+    expect(pause.json).toMatchObject({ reviewedSince: pull.sha, headSha: newer });
+    expect(briefOf(pause)).toMatch(/claims.*Made it right.*P0 fixed.txt:2: It is wrong.*-wrong\n2 \+right/s);
+    expect(briefOf(pause)).not.toContain("read before");
+    await cli.answer(pause);
+
+    await world.clone.commit("Amended", { "fixed.txt": "amended\n" }, "--amend");
+    await world.clone.git("push", "--force", "origin", pull.branch);
+    await world.forge.sawPush(world.project, pull.number, await world.clone.git("rev-parse", "HEAD"));
+    expect(briefOf(await cli.run(review(pull.url)))).toContain("read before");
+  });
+
+  it("does not merge by itself over a failed check or a request for changes, and says why", async () => {
+    const [cli, pull] = [world.cli(world.alice), await world.openPull({ "red.txt": "red\n" })];
+    await pull.check({ name: "test", state: "failing" });
+    await pull.others.review(world.bob, { verdict: "changes-requested", body: "No" });
+    const done = await cli.answer(await cli.run(review(pull.url, ...set("pullRequestReview.autoMerge=true"))));
+    expect(done.json).toMatchObject({
+      merged: false,
+      warnings: [expect.stringMatching(/"test" has failed.*requested changes/)],
+    });
+    expect((await pull.seen()).state).toBe("open");
+  });
+
   it("never approves or merges a head that was pushed during the pause", async () => {
     const [cli, pull] = [world.cli(world.bob), await world.openPull({ "fine.txt": "fine\n" })];
     const pause = await cli.run(review(pull.url, ...APPROVE_AND_MERGE));

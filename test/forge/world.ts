@@ -5,7 +5,14 @@ import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from "vitest"
 import type { NewPullRequest } from "../../src/forge/types.ts";
 import { type Clone, clientOf, cloneOf, type Files, newPull, numberedLines } from "../support/forge/clone.ts";
 import type { Fault } from "../support/forge/gateway.ts";
-import type { RepositoryOptions, SeenPull, TestForge, TestUser } from "../support/forge/types.ts";
+import type {
+  PullActions,
+  RepositoryOptions,
+  SeenPull,
+  TestCheck,
+  TestForge,
+  TestUser,
+} from "../support/forge/types.ts";
 import { folder, sandbox } from "../support/sandbox.ts";
 
 export const BASE_FILES = { "app.txt": numberedLines(30), "old name.txt": numberedLines(30, "moved") };
@@ -17,9 +24,15 @@ export const WRITES = {
   summary: /^POST \S+\/(?:comments|notes) /,
   approve: /^POST \S+\/(?:reviews .*"APPROVE|approve )/,
   merge: /^(?:PUT|POST) \S+\/merge /,
+  reply: /^POST \S+\/(?:replies |discussions\/\S+\/notes |reviews .*"COMMENT"|graphql .*ThreadReply)/,
+  resolve: /^PUT \S+\/discussions\/|resolveReviewThread/,
+  update: /^(?:PATCH \S+\/pulls|PUT \S+\/merge_requests)\/\d+ /,
+  deleteBranch: /^DELETE /,
 };
 
 export const set = (...assignments: string[]): string[] => assignments.flatMap((assignment) => ["--set", assignment]);
+export const JSON_OUTPUT = ["--output", "json"];
+export const purposes = (pause): string[] => pause.json.pendingTurns.map(({ purpose }) => purpose);
 export const APPROVE_AND_MERGE = set("pullRequestReview.autoApprove=true", "pullRequestReview.autoMerge=true");
 
 export interface OpenPull {
@@ -27,7 +40,11 @@ export interface OpenPull {
   number: number;
   branch: string;
   sha: string;
+  /** What other people do to it. */
+  others: PullActions;
   seen(): Promise<SeenPull>;
+  /** Reports a check of its first head, or of `sha`. */
+  check(check: TestCheck, sha?: string): Promise<void>;
   /** Pushes one more commit, and waits until the forge has noticed. */
   push(files: Files): Promise<string>;
 }
@@ -64,7 +81,9 @@ export function useWorld(start: () => Promise<TestForge>, options: Partial<Repos
           await forge.sawPush(project, number, newer);
           return newer;
         };
-        pulls.push({ url, number, branch, sha, push, seen: async () => (await world.pullsFrom(branch))[0] });
+        const check = (given: TestCheck, head = sha) => forge.postCheck(project, head, given);
+        const seen = async () => (await world.pullsFrom(branch))[0];
+        pulls.push({ url, number, branch, sha, push, check, seen, others: forge.on(project, number) });
       }
       return pulls;
     },

@@ -28,7 +28,7 @@ const pullRequestSummary = z.object({
   error: optionalText,
 });
 
-const fields = z.object({
+export const bridgeFields = z.object({
   phase: z.enum(["preflight", "commit-message", "review", "commit", "push", "pull-request"]),
   repositoryPath: optionalText,
   commitMessage: optionalText,
@@ -53,5 +53,5 @@ const fields = z.object({
 });
 
 /** Of `bridge`, `review`, `ship` and `push`. */
-export type BridgeFields = z.infer<typeof fields>;
-export const schema = resultSchema(["passed", "ready"], fields);
+export type BridgeFields = z.infer<typeof bridgeFields>;
+export const schema = resultSchema(["passed", "ready"], bridgeFields);

@@ -3,6 +3,7 @@ import { findingSchema, optionalText } from "../../engine/envelope.ts";
 
 export const provider = z.enum(["github", "gitlab", "gitea"]);
 export const scope = z.enum(["account", "workspace"]);
+export const checksState = z.enum(["passing", "failing", "pending", "none"]);
 export const roles = z.array(z.enum(["created", "assigned", "reviewer"]));
 
 const commentAction = z.enum(["created", "updated", "skipped", "failed"]);

@@ -16,14 +16,14 @@ export function reviewFields({ pull, files, unread }: PullUnderReview, review: R
   };
 }
 
-/** Such as "summary created, approved", or "" if nothing was done. */
-export function describeActions({ summaryCommentAction, inlineCommentAction, approved, merged }: Verdict): string {
+/** What was and was not posted, such as "summary created, no inline comment posted, not approved, not merged". */
+export function describeActions(verdict: Verdict, isDryRun: boolean): string {
+  if (isDryRun) return "nothing was posted, since this is a dry run";
+  const { summaryCommentAction: summary, inlineCommentAction: inline, approved, merged } = verdict;
   return [
-    summaryCommentAction !== "skipped" && `summary ${summaryCommentAction}`,
-    inlineCommentAction !== "skipped" && `inline comments ${inlineCommentAction}`,
-    approved && "approved",
-    merged && "merged",
-  ]
-    .filter(Boolean)
-    .join(", ");
+    summary === "skipped" ? "no summary posted" : `summary ${summary}`,
+    inline === "skipped" ? "no new inline comment posted" : `inline comments ${inline}`,
+    approved ? "approved" : "not approved",
+    merged ? "merged" : "not merged",
+  ].join(", ");
 }

@@ -8,12 +8,21 @@ import { joinLines, listSome } from "../text.ts";
 
 // A marker counts only at the very start of a comment, where no quoted text can be.
 export const SUMMARY_MARKER = "<!-- smart-commit:summary -->";
+export const REPLY_MARKER = "<!-- smart-commit:reply -->";
+export const FINDING_MARKER = "<!-- smart-commit:finding ";
 
 export interface PlacedFinding {
   finding: Finding;
   /** Starts the body, and is the same when a later review finds the same thing. */
   marker: string;
-  comment: { path: string; oldPath: string; oldLine: number | null; newLine: number | null; body: string };
+  comment: {
+    path: string;
+    oldPath: string;
+    oldLine: number | null;
+    newLine: number | null;
+    body: string;
+    suggestion?: string;
+  };
 }
 
 /** Sorts findings into those that sit on a line of the diff and those that do not. */
@@ -33,13 +42,15 @@ export function placeComments(findings: Finding[], files: FileDiff[]): { placed:
       .update(`${identity}${counts.get(identity)}`)
       .digest("hex")
       .slice(0, 16);
-    const marker = `<!-- smart-commit:finding ${hash} -->`;
+    const marker = `${FINDING_MARKER}${hash} -->`;
     const comment = {
       path: file.path,
       oldPath: file.oldPath,
       oldLine: line.kind === "added" ? null : line.oldLine,
       newLine: line.kind === "removed" ? null : line.newLine,
       body: `${marker}\n**${finding.severity}** ${finding.message}`,
+      // A removed line is not there to replace.
+      suggestion: line.kind === "removed" ? undefined : finding.suggestion,
     };
     placed.push({ finding, marker, comment });
   }
@@ -58,14 +69,25 @@ export interface Summary {
   review: Review;
   threshold: number;
   headSha: string;
+  targetBranch: string;
+  /** One part blocked, so the others were not answered. A later review cannot build on such a one. */
+  isPartial: boolean;
   findings: Finding[];
   unread: string[];
 }
 
-export function summaryComment({ review, threshold, headSha, findings, unread }: Summary): string {
+export function summaryComment({
+  review,
+  threshold,
+  headSha,
+  targetBranch,
+  isPartial,
+  findings,
+  unread,
+}: Summary): string {
   const verdict = passes(review, threshold) ? "passed" : "not passed";
   return [
-    `${SUMMARY_MARKER}\n**Review ${verdict}: ${review.score}/10** (must be over ${threshold}) at ${headSha}`,
+    `${SUMMARY_MARKER}\n**Review ${verdict}: ${review.score}/10** (must be over ${threshold}) at ${headSha} into ${code(targetBranch)}${isPartial ? ", in part" : ""}`,
     review.summary,
     joinLines(...findings.map(listItem)),
     unread.length > 0 && `Not read: ${listSome(unread.map(showPath).map(code), 50)}`,

@@ -60,6 +60,26 @@ export interface FetchedPull {
   unread: string[];
   /** One P0 for each secret that the pull request adds. */
   secretFindings: Finding[];
+  earlier?: EarlierReview;
+}
+
+/** This account's review of an ancestor of the head. */
+export interface EarlierReview {
+  headSha: string;
+  /** What has changed since. */
+  files: FileDiff[];
+  findings: Finding[];
+  replies: string;
+}
+
+/** Digests of what a pull request held, to tell whether someone has edited it since. */
+export type EditableFields = Record<"title" | "description" | "targetBranch" | "draft", string>;
+
+export interface RetiredBranch {
+  isDeleted: boolean;
+  keptBecause?: string;
+  /** The pull requests that were stacked on it. The branch of one from a fork is null. */
+  retargeted: { url: string; branch: string | null }[];
 }
 
 export interface MyPullRequest extends ListedPullRequest {
@@ -104,6 +124,10 @@ export const OPEN_EFFECT = effectSlot<Opened>("pull-request:open");
 export const ATTRIBUTES_EFFECT = effectSlot<string[]>("pull-request:attributes");
 
 export const CHOSEN_PULL = slot<PullRequestRef>("pull-request:chosen");
+export const seenFieldsSlot = ({ key }: KeyedScope): Slot<EditableFields> => slot(`${key}seen-fields`);
+export const editEffect = ({ key }: KeyedScope): EffectSlot<boolean> => effectSlot(`${key}edit`);
+export const MERGE_EFFECT = effectSlot<"merged" | "queued">("pull-request:merge");
+export const retireEffect = ({ url }: { url: string }): EffectSlot<RetiredBranch> => effectSlot(`${url}:retire`);
 
 export const MY_PULL_REQUESTS = slot<MyPullRequest[]>("pull-requests");
 /** A dry run that is added on a resume must not count as the real thing. */

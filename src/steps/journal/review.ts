@@ -49,6 +49,8 @@ export const coverageSlot = ({ key }: KeyedScope): Slot<Coverage> => slot(`${key
 export const earlierReviewSlot = ({ key }: KeyedScope): Slot<Coverage | null> => slot(`${key}:earlier`);
 export const isFixSlot = ({ key }: KeyedScope): Slot<boolean> => slot(`${key}:is-fix`);
 export const roundPlanSlot = ({ key }: KeyedScope): Slot<RoundPlan> => slot(`${key}:round`);
+/** The files of the latest round's commits, which a pull request's task in the same pause need not show again. */
+export const COMMITS_UNDER_REVIEW = slot<{ subject: string; gitPaths: string[] }>("commits-under-review");
 /** The round whose findings wait for a fix or a dismissal. */
 export const blockedRoundSlot = ({ root }: RepositoryScope): Slot<{ key: string; findings: Finding[] } | null> =>
   slot(`blocked-round:${root}`);

@@ -4,14 +4,14 @@ import {
   SUMMARY_MARKER,
   summaryComment,
 } from "../../domain/pull-request/comments.ts";
-import type { Finding, Review } from "../../domain/review/answer.ts";
+import type { Finding } from "../../domain/review/answer.ts";
 import { passes } from "../../domain/review/findings.ts";
 import { inert } from "../../forge/inert.ts";
 import type { Forge } from "../../forge/types.ts";
 import type { Context, Report } from "../context.ts";
 import type { CommentAction, ReviewActions } from "../journal/pull-request.ts";
 import { inlineCountSlot, inlineEffect, summaryActionSlot, summaryEffect } from "../journal/pull-request.ts";
-import type { PullUnderReview } from "./review.ts";
+import type { PullReview, PullUnderReview } from "./review.ts";
 
 // Each write here follows a fresh look for its marker. So a resume and a second review need no other probe.
 
@@ -20,7 +20,7 @@ export async function postComments(
   ctx: Context,
   forge: Forge,
   subject: PullUnderReview,
-  review: Review,
+  review: PullReview,
   report: Report<ReviewActions>,
 ): Promise<void> {
   const settings = ctx.config.pullRequestReview;
@@ -48,6 +48,8 @@ export async function postComments(
     review,
     threshold: settings.threshold,
     headSha: pull.headSha,
+    targetBranch: pull.targetBranch,
+    isPartial: review.isPartial,
     findings: review.details.filter(isListed),
     unread,
   });

@@ -1,23 +1,22 @@
 import { showPath } from "../../domain/diff/paths.ts";
-import { Failure, runtimeError } from "../../domain/failure.ts";
-import type { Review } from "../../domain/review/answer.ts";
+import { Failure } from "../../domain/failure.ts";
 import { passes } from "../../domain/review/findings.ts";
 import { listSome } from "../../domain/text.ts";
 import { isStatus } from "../../forge/error.ts";
-import type { Forge, PullRequest } from "../../forge/types.ts";
+import type { Forge, PullRequest, Standing } from "../../forge/types.ts";
 import type { EffectSlot } from "../../session/slot.ts";
 import type { Context, Report } from "../context.ts";
 import { type ReviewActions, verdictEffect } from "../journal/pull-request.ts";
 import { postComments } from "./comment.ts";
-import { isSameChange } from "./fetch.ts";
-import { type PullUnderReview, voidReview } from "./review.ts";
+import { isOwn, mergeOutcome, mergeThroughGate, NotMergeable, retireBranch } from "./merge.ts";
+import { assertSameChange, type PullReview, type PullUnderReview } from "./review.ts";
 
 /** Acts on an answered review, and reports each action as it is done. Without a forge it only warns. */
 export async function concludeReview(
   ctx: Context,
   forge: Forge | undefined,
   subject: PullUnderReview,
-  review: Review,
+  review: PullReview,
   report: Report<ReviewActions>,
 ): Promise<void> {
   const { autoApprove, autoMerge, threshold } = ctx.config.pullRequestReview;
@@ -33,7 +32,9 @@ export async function concludeReview(
   if (!wouldAct || obstacle) return;
   const approved = autoApprove && (await approve(ctx, forge, subject));
   report({ approved });
-  if (autoMerge) report({ merged: await merge(ctx, forge, subject) });
+  const merged = autoMerge && (await merge(ctx, forge, subject));
+  report({ merged });
+  if (merged) await retireBranch(ctx, forge, pull);
   // GitHub and Gitea accept the approval of a commit that has just been replaced. The user must hear of that.
   else if (approved) await readUnmoved(ctx, forge, subject);
 }
@@ -46,13 +47,8 @@ function obstacleOf({ unread, secretFindings }: PullUnderReview): string | undef
 /** The guard before each effect. The review of a head that has been replaced is void. */
 async function readUnmoved(ctx: Context, forge: Forge, subject: PullUnderReview): Promise<PullRequest> {
   const now = await forge.read(subject.pull);
-  if (isSameChange(subject.pull, now)) return now;
-  voidReview(ctx, subject);
-  throw new Failure(
-    "REPOSITORY_MOVED",
-    `${now.url} has changed since it was read: it now merges ${now.headSha.slice(0, 12)} into ${now.targetBranch}. The review no longer applies.`,
-    `Have it reviewed as it is now: ${ctx.spell("resume", ctx.session.folder())}`,
-  );
+  assertSameChange(ctx, subject, now);
+  return now;
 }
 
 /** True, or the reason why the effect does not apply. */
@@ -61,10 +57,10 @@ type Done = true | string;
 async function settle(
   ctx: Context,
   slot: EffectSlot<Done>,
-  hasHappened: () => Promise<boolean>,
+  probe: () => Promise<Done | undefined>,
   act: () => Promise<Done>,
 ): Promise<boolean> {
-  const done = await ctx.session.effect(slot, { probe: async () => (await hasHappened()) || undefined, act });
+  const done = await ctx.session.effect(slot, { probe, act });
   if (done !== true) ctx.warn(done);
   return done === true;
 }
@@ -74,7 +70,7 @@ function approve(ctx: Context, forge: Forge, subject: PullUnderReview): Promise<
   return settle(
     ctx,
     verdictEffect(subject, "approve"),
-    () => forge.hasApproved(pull),
+    async () => (await forge.hasApproved(pull)) || undefined,
     async () => {
       if (await forge.hasApproved(pull)) return true;
       const { state } = await readUnmoved(ctx, forge, subject);
@@ -93,29 +89,27 @@ function approve(ctx: Context, forge: Forge, subject: PullUnderReview): Promise<
   );
 }
 
-function merge(ctx: Context, forge: Forge, subject: PullUnderReview): Promise<boolean> {
+async function merge(ctx: Context, forge: Forge, subject: PullUnderReview): Promise<boolean> {
   const { pull } = subject;
-  const isMerged = async (): Promise<boolean> => (await readUnmoved(ctx, forge, subject)).state === "merged";
-  return settle(ctx, verdictEffect(subject, "merge"), isMerged, async () => {
-    const { state, draft } = await readUnmoved(ctx, forge, subject);
-    if (state !== "open" || draft)
-      return `${pull.url} is ${state === "open" ? "a draft" : state}, so it is not merged now.`;
-    ctx.progress(`Merging ${pull.url}`);
-    await forge.merge(pull, await removesBranch(ctx, forge, pull)).catch(async (error: unknown) => {
-      if (isStatus(error, 409)) await readUnmoved(ctx, forge, subject);
-      throw error;
-    });
-    if (await isMerged()) return true;
-    throw runtimeError(`The forge accepted the merge of ${pull.url}, but has not made it.`, "Resume to look again.");
-  });
-}
-
-/** The setting is the user's wish for their own branches. It never deletes someone else's, or a trunk. */
-async function removesBranch(ctx: Context, forge: Forge, pull: PullRequest): Promise<boolean> {
-  const { removeSourceBranch, skipBranches } = ctx.config.pullRequestCreation;
-  return removeSourceBranch && !pull.fromFork && !skipBranches.includes(pull.sourceBranch) && isOwn(forge, pull);
-}
-
-async function isOwn(forge: Forge, { author }: PullRequest): Promise<boolean> {
-  return author === (await forge.account()).login;
+  const look = async (): Promise<Standing> => {
+    const standing = await forge.standing(pull);
+    assertSameChange(ctx, subject, standing.pull);
+    return standing;
+  };
+  const asDone = (outcome: "merged" | "queued"): Done =>
+    outcome === "merged" || `${pull.url} has joined the merge queue, and is not merged yet.`;
+  return settle(
+    ctx,
+    verdictEffect(subject, "merge"),
+    async () => {
+      const outcome = mergeOutcome(await look());
+      return outcome && asDone(outcome);
+    },
+    async () =>
+      mergeThroughGate(ctx, forge, await look()).then(asDone, async (error: unknown) => {
+        if (error instanceof NotMergeable) return error.message;
+        if (error instanceof Failure && error.code === "REPOSITORY_MOVED") await readUnmoved(ctx, forge, subject);
+        throw error;
+      }),
+  );
 }

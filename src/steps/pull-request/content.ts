@@ -1,3 +1,4 @@
+import { unquotePath } from "../../domain/diff/paths.ts";
 import { digest, showFiles } from "../../domain/diff/render.ts";
 import { configError, Failure } from "../../domain/failure.ts";
 import { languageGuidance } from "../../domain/message/prompt.ts";
@@ -17,6 +18,7 @@ import type { Repository } from "../../git/repository.ts";
 import type { Turn } from "../../session/turns.ts";
 import type { Context } from "../context.ts";
 import { readDiff } from "../diff/read-diff.ts";
+import { COMMITS_UNDER_REVIEW } from "../journal/review.ts";
 import { recentSubjects } from "../message/writer.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { PushedBranch } from "./forge-access.ts";
@@ -143,7 +145,7 @@ async function loadTemplate(ctx: Context, { repo, access }: PushedBranch): Promi
   }
 }
 
-/** The snapshot is kept apart from the earlier commits, so that a brief which reviews it does not show it twice. */
+/** What the same pause has reviewed is kept apart from the rest, so that its brief does not show it twice. */
 async function workMaterials(
   ctx: Context,
   repo: Repository,
@@ -168,9 +170,28 @@ async function workMaterials(
   const messages = await Promise.all(
     commits.map(async ({ message }) => `* ${shorten(await masked(ctx, message), MESSAGE_CHARS)}`),
   );
-  const text = `${messages.join("\n")}\n${digest(showFiles(files), Math.max(maxDiffChars - staged.length, maxDiffChars / 2))}`;
+  const budget = Math.max(maxDiffChars - staged.length, maxDiffChars / 2);
+  const { subject = "", gitPaths = [] } = ctx.session.recall(COMMITS_UNDER_REVIEW) ?? {};
+  const underReview = new Set(gitPaths.map(unquotePath));
+  const shown = showFiles(files);
+  const inReview = shown.filter(({ path }) => underReview.has(path));
+  const ownDiff = digest(
+    shown.map((file) => (underReview.has(file.path) ? { ...file, body: "" } : file)),
+    budget,
+  );
+  const title = snapshot ? "earlier commits of the branch" : "commits of the branch";
   return [
-    { title: snapshot ? "earlier commits of the branch" : "commits of the branch", subject: "branch", text },
+    { title, subject: "branch", text: `${messages.join("\n")}\n${ownDiff}` },
+    ...(inReview.length > 0
+      ? [
+          {
+            title: `diff of the ${title}`,
+            subject,
+            digest: true,
+            text: digest(inReview, Math.max(budget - ownDiff.length, budget / 2)),
+          },
+        ]
+      : []),
     ...materials,
   ];
 }

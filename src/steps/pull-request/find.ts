@@ -4,6 +4,7 @@ import { ForgeError } from "../../forge/error.ts";
 import type { Forge, PullRequest, PullRequestRef, Route } from "../../forge/types.ts";
 import { isAncestor } from "../../git/push.ts";
 import type { Repository } from "../../git/repository.ts";
+import { shellWords } from "../../system/shell-words.ts";
 import type { Context } from "../context.ts";
 import { CHOSEN_PULL } from "../journal/pull-request.ts";
 import { planPush } from "../push/destination.ts";
@@ -16,12 +17,14 @@ import {
   recordedRemotes,
 } from "./forge-access.ts";
 import { findProjects, QUICK_LOOK } from "./route.ts";
-import { noteBase } from "./target.ts";
+import { noteBaseOf } from "./target.ts";
 
 /** The pull request that a command is about. */
 export interface FoundPull {
   forge: Forge;
   ref: PullRequestRef;
+  /** As the search for it listed it, if this run searched. */
+  pull?: PullRequest;
   repo?: Repository;
   /** The branch that is checked out, if it pushes to this pull request's forge. */
   source?: PushedBranch;
@@ -72,7 +75,7 @@ export async function findBranchPull(
   const isAsGuessed = route.project === guess.project && route.sourceProject === guess.sourceProject;
   const pull = await (isAsGuessed ? early : forge.findLatest(route));
   if (pull?.state === "open") {
-    await noteBase(ctx, source, route, pull.targetBranch);
+    await noteBaseOf(ctx, source, pull);
     return pull;
   }
   // A name such as "fix" is used again and again, and a trunk is not the work of one pull request.
@@ -87,12 +90,13 @@ export async function findPullRequest(ctx: Context, url: string | undefined): Pr
   const repo = await ctx.repository();
   const source = orThrow(await findPushedBranch(ctx, repo));
   const forge = await source.access.connect();
-  const ref = await ctx.session.read(CHOSEN_PULL, async () => {
-    const pull = await findBranchPull(ctx, forge, source);
-    if (pull) return { project: pull.project, number: pull.number };
+  const chosen = ctx.session.recall(CHOSEN_PULL);
+  if (chosen) return { forge, ref: chosen, repo, source };
+  const pull = await findBranchPull(ctx, forge, source);
+  if (!pull)
     throw configError(`${repo.branch} has no pull request.`, `Pass one's URL, or open one: ${ctx.spell("ship")}`);
-  });
-  return { forge, ref, repo, source };
+  const ref = ctx.session.record(CHOSEN_PULL, { project: pull.project, number: pull.number });
+  return { forge, ref, pull, repo, source };
 }
 
 async function findByLink(ctx: Context, url: string): Promise<FoundPull> {
@@ -107,14 +111,10 @@ async function findByLink(ctx: Context, url: string): Promise<FoundPull> {
 }
 
 /** The current branch, if pushing it updates this pull request. */
-export async function checkedOutBranch(
-  ctx: Context,
-  found: FoundPull,
-  pull: PullRequest,
-): Promise<PushedBranch | undefined> {
+export async function checkedOutBranch(found: FoundPull, pull: PullRequest): Promise<PushedBranch | undefined> {
   const { forge, source } = found;
   if (source?.destination.branch !== pull.sourceBranch) return undefined;
-  if (ctx.session.recall(CHOSEN_PULL) || (!pull.fromFork && source.access.project === pull.project)) return source;
+  if (found.pull || (!pull.fromFork && source.access.project === pull.project)) return source;
   // Any fork can have a branch of that name, so the forge is asked whether it is ours.
   const { path: sourceProject } = await forge.project(source.access.project);
   const { project, sourceBranch, targetBranch } = pull;
@@ -122,7 +122,17 @@ export async function checkedOutBranch(
   return ours?.number === pull.number ? source : undefined;
 }
 
-export function assertOpen({ url, state }: PullRequest, ctx: Context): void {
+export async function requireCheckedOut(found: FoundPull, pull: PullRequest): Promise<PushedBranch> {
+  const source = await checkedOutBranch(found, pull);
+  if (source?.repo.head) return source;
+  const origin = pull.fromFork ? "in a clone that pushes to its fork" : "in a clone of its project";
+  throw configError(
+    `The branch of ${pull.url} is not checked out here.`,
+    `Check it out ${origin}, then try again: ${shellWords(["git", "switch", "--", pull.sourceBranch])}`,
+  );
+}
+
+export function assertOpen(ctx: Context, { url, state }: PullRequest): void {
   if (state === "open") return;
   const hint = state === "closed" ? "Reopen it on the forge, or open a new one" : "For further work, open a new one";
   throw configError(`${url} is ${state}.`, `${hint}: ${ctx.spell("ship")}`);

@@ -30,7 +30,7 @@ export interface PushedBranch {
   repo: Repository;
   access: RepositoryAccess;
   destination: Destination;
-  /** Its name is still being asked for, so `destination` names the branch that it starts from. */
+  /** It is yet to be made from the current branch, so only the destination's remote counts. */
   isNewBranch?: boolean;
   isAboutToCommit?: boolean;
 }

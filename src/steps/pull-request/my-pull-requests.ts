@@ -1,5 +1,6 @@
 import { scanText } from "../../domain/secrets/gate.ts";
-import type { Role } from "../../forge/types.ts";
+import { ForgeError } from "../../forge/error.ts";
+import type { ChecksState, Role } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
 import type { MyPullRequest } from "../journal/pull-request.ts";
 import { hostOf, type ListedForge, mapOrWarn } from "./listing-scope.ts";
@@ -8,6 +9,26 @@ import { hostOf, type ListedForge, mapOrWarn } from "./listing-scope.ts";
 export async function listMyPullRequests(ctx: Context, forges: ListedForge[], roles: Role[]): Promise<MyPullRequest[]> {
   const lists = await mapOrWarn(ctx, forges, hostOf, (listed) => listAt(ctx, listed, [...new Set(roles)]));
   return lists.flat().sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt) || b.number - a.number);
+}
+
+/** The list is of use without them, so a forge that will not tell costs only a warning. */
+export async function readChecksByUrl(
+  ctx: Context,
+  forges: ListedForge[],
+  pulls: MyPullRequest[],
+): Promise<Map<string, ChecksState | undefined>> {
+  const lists = await Promise.all(
+    forges.map(async ({ site, forge }) => {
+      const own = pulls.filter(({ apiUrl }) => apiUrl === site.apiUrl);
+      const states = await forge.checksOf(own).catch((error: unknown): ChecksState[] => {
+        if (!(error instanceof ForgeError)) throw error;
+        ctx.warn(`The checks on ${site.host} could not be read. ${error.message}`);
+        return [];
+      });
+      return own.map(({ url }, index) => [url, states[index]] as const);
+    }),
+  );
+  return new Map(lists.flat());
 }
 
 // However many repositories a workspace has, the account's own list is read once and then narrowed.

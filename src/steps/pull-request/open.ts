@@ -3,15 +3,14 @@ import type { Content } from "../../domain/pull-request/content.ts";
 import { isStatus } from "../../forge/error.ts";
 import { inert } from "../../forge/inert.ts";
 import type { Attributes, Forge, Route } from "../../forge/types.ts";
-import { askRemote, isAncestor } from "../../git/push.ts";
-import { readRemoteSettings } from "../../git/remotes.ts";
+import { isAncestor } from "../../git/push.ts";
 import type { Context, Report } from "../context.ts";
 import { ATTRIBUTES_EFFECT, type CreationReport, OPEN_EFFECT, type Opened } from "../journal/pull-request.ts";
 import { type Change, offerContent, subjectAsTitle } from "./content.ts";
 import type { PushedBranch } from "./forge-access.ts";
 import { whileOpening } from "./opening-lock.ts";
-import { findBase, findExisting, findRoute, isOwnTarget, previewPullRequest } from "./route.ts";
-import { chooseTarget, liveTarget, noteBase } from "./target.ts";
+import { askRemoteTip, findBase, findExisting, findRoute, isOwnTarget, previewPullRequest } from "./route.ts";
+import { chooseTarget, liveTarget, noteBaseOf } from "./target.ts";
 
 export interface FinalText extends Content {
   typedByUser: boolean;
@@ -92,7 +91,7 @@ export async function openPullRequest(ctx: Context, forge: Forge, request: OpenR
       },
     });
   }
-  await noteBase(ctx, request.source, route, opened.targetBranch);
+  await noteBaseOf(ctx, request.source, { ...opened, fromFork: route.project !== route.sourceProject });
   return opened;
 }
 
@@ -100,15 +99,7 @@ export async function openPullRequest(ctx: Context, forge: Forge, request: OpenR
 async function assertStillPushed(ctx: Context, forge: Forge, route: Route, request: OpenRequest): Promise<void> {
   const { source, pushedSha } = request;
   if (!pushedSha || (await forge.branch(route.sourceProject, route.sourceBranch))?.sha === pushedSha) return;
-  // The forge's view of a branch can lag behind a push.
-  const { repo, destination } = source;
-  const { tips } = await askRemote(
-    repo,
-    destination.remote,
-    await readRemoteSettings(repo),
-    ctx.config.git.pushTimeoutMs,
-  );
-  const tip = tips.get(destination.branch);
+  const tip = await askRemoteTip(ctx, source);
   if (tip && (await isAncestor(source.repo, pushedSha, tip))) return;
   throw new Failure(
     "REPOSITORY_MOVED",

@@ -2,6 +2,8 @@ import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { ForgeError, isStatus } from "../../forge/error.ts";
 import type { Forge, Project, Route } from "../../forge/types.ts";
 import { firstMergeBase } from "../../git/merge-base.ts";
+import { askRemote } from "../../git/push.ts";
+import { readRemoteSettings } from "../../git/remotes.ts";
 import { findTarget } from "../branch/target.ts";
 import type { Context } from "../context.ts";
 import { type Opened, PREVIEW, type Preview, routeSlot } from "../journal/pull-request.ts";
@@ -79,6 +81,14 @@ export async function findBase(
   const places = [`remotes/${projectRemote(source, route)}`, `remotes/${source.destination.remote}`, "heads"];
   const refs = places.map((place) => `refs/${place}/${branch}`);
   return (head && (await firstMergeBase(source.repo, head, refs))) || null;
+}
+
+/** Where the branch is now, by git itself, whose answer never lags behind a push as a forge's can. */
+export async function askRemoteTip(ctx: Context, { repo, destination }: PushedBranch): Promise<string | undefined> {
+  const settings = await readRemoteSettings(repo);
+  return (await askRemote(repo, destination.remote, settings, ctx.config.git.pushTimeoutMs)).tips.get(
+    destination.branch,
+  );
 }
 
 export function isOwnTarget({ access, destination, isNewBranch }: PushedBranch, targetBranch: string): boolean {

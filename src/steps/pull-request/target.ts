@@ -34,10 +34,14 @@ export function chooseTarget(ctx: Context, forge: Forge, source: PushedBranch, r
   });
 }
 
-async function branchOfOrigin(ctx: Context, source: PushedBranch, route: Route): Promise<string | undefined> {
-  const { repo, destination, isNewBranch } = source;
-  if (isNewBranch && isSharedBranch(ctx, destination.branch, route.targetBranch)) return destination.branch;
-  return repo.branch ? cutFrom(repo.branch, await readRemoteSettings(repo)) : undefined;
+async function branchOfOrigin(
+  ctx: Context,
+  { repo, isNewBranch }: PushedBranch,
+  route: Route,
+): Promise<string | undefined> {
+  if (!repo.branch) return undefined;
+  if (isNewBranch && isSharedBranch(ctx, repo.branch, route.targetBranch)) return repo.branch;
+  return cutFrom(repo.branch, await readRemoteSettings(repo));
 }
 
 /** `name`, unless that branch has been merged or deleted: then the branch that took its work, or the route's own. */
@@ -112,11 +116,14 @@ function leadsTo({ targetBranch }: PullRequest, stack: PullRequest[], branch: st
 }
 
 /** Lets `review`, `rewrite` and `sync` know an open pull request's base without the network. */
-export async function noteBase(ctx: Context, source: PushedBranch, route: Route, base: string): Promise<void> {
-  const { repo, destination } = source;
+export async function noteBaseOf(
+  ctx: Context,
+  { repo, access, destination }: PushedBranch,
+  { fromFork, targetBranch }: Pick<PullRequest, "fromFork" | "targetBranch">,
+): Promise<void> {
   if (!repo.branch || ctx.isDryRun) return;
   // A resume may find another branch checked out.
   const { destination: current } = await planPush(ctx, repo, repo.branch);
-  if (current?.branch === destination.branch)
-    await rememberTarget(repo, repo.branch, projectRemote(source, route), base);
+  const remote = fromFork ? access.upstreamRemote : destination.remote;
+  if (current?.branch === destination.branch) await rememberTarget(repo, repo.branch, remote, targetBranch);
 }

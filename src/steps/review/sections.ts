@@ -8,7 +8,7 @@ import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { readDiff } from "../diff/read-diff.ts";
 import type { RoundPlan } from "../journal/review.ts";
-import { roundPlanSlot } from "../journal/review.ts";
+import { COMMITS_UNDER_REVIEW, roundPlanSlot } from "../journal/review.ts";
 import { findUnreviewed, lowest } from "../receipts/unreviewed.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { ReviewTarget } from "./review.ts";
@@ -39,6 +39,8 @@ export function planRound(ctx: Context, round: Round): Promise<RoundPlan> {
     const net = commits && { base: commits.base, raw: await commits.raw() };
     const earlier = net && !isGiven.commits ? await findUnreviewed(ctx, repo, net.raw, snapshot?.raw) : undefined;
     const isAllNew = own?.score === undefined && own?.partialScore === undefined && own?.entries.length !== 0;
+    const gitPaths = earlier?.entries.map(({ gitPath }) => gitPath) ?? [];
+    if (gitPaths.length > 0) ctx.session.record(COMMITS_UNDER_REVIEW, { subject: `${round.key}:commits`, gitPaths });
     return {
       snapshotRaw: own && !isAllNew ? formatEntries(own.entries) : undefined,
       commitsRaw: earlier ? formatEntries(earlier.entries) : (net?.raw ?? ""),

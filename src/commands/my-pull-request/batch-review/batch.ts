@@ -1,6 +1,5 @@
 import pLimit from "p-limit";
 import { configError, Failure } from "../../../domain/failure.ts";
-import type { Review } from "../../../domain/review/answer.ts";
 import { passes } from "../../../domain/review/findings.ts";
 import type { ReviewRules } from "../../../domain/review/prompt.ts";
 import { maskSecrets } from "../../../domain/secrets/gate.ts";
@@ -9,9 +8,14 @@ import type { Forge } from "../../../forge/types.ts";
 import type { Context } from "../../../steps/context.ts";
 import { type BatchOutcome, type MyPullRequest, outcomeSlot } from "../../../steps/journal/pull-request.ts";
 import { concludeReview } from "../../../steps/pull-request/conclude.ts";
-import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
+import { fetchForReview } from "../../../steps/pull-request/earlier-review.ts";
 import type { ListedForge } from "../../../steps/pull-request/listing-scope.ts";
-import { loadForReview, offerPullReview, type PullUnderReview } from "../../../steps/pull-request/review.ts";
+import {
+  loadForReview,
+  offerPullReview,
+  type PullReview,
+  type PullUnderReview,
+} from "../../../steps/pull-request/review.ts";
 import { oneLine } from "../../pull-request/one-line.ts";
 import { BLANK_VERDICT, reviewFields } from "../../pull-request/verdict.ts";
 
@@ -73,13 +77,13 @@ export class Batch {
     const forge = this.forgeOf(pull);
     const subject = await loadForReview(this.ctx, pull.url, () => {
       this.ctx.progress(`Reading ${pull.url}`);
-      return fetchPullRequest(this.ctx, forge, pull);
+      return fetchForReview(this.ctx, forge, pull);
     });
     if (subject.pull.state === "open") return subject;
     this.settle(this.outcomeOf(pull, { errorMessage: `It is ${subject.pull.state} by now.` }));
   }
 
-  private async conclude(pull: MyPullRequest, subject: PullUnderReview, review: Review): Promise<void> {
+  private async conclude(pull: MyPullRequest, subject: PullUnderReview, review: PullReview): Promise<void> {
     if (this.stoppedBy) return;
     let fields: Partial<BatchOutcome> = reviewFields(subject, review);
     try {

@@ -35,7 +35,8 @@ export const command: Command<typeof batchReview, BatchFields> = {
     ctx.turns.pauseIfWaiting();
     return summarize(batch.outcomes);
   },
-  text: ({ error, summary, outcomes }) => joinLines(!error && summary, ...outcomes.map(describeOutcome)),
+  text: ({ error, summary, outcomes, dryRun }) =>
+    joinLines(!error && summary, ...outcomes.map((outcome) => describeOutcome(outcome, dryRun))),
   stateFile: {
     name: "batch-review-state.json",
     content: ({ totalListed, outcomes }) => ({
@@ -58,9 +59,14 @@ function summarize(outcomes: BatchOutcome[]): Completion {
   };
 }
 
-function describeOutcome(outcome: BatchOutcome): string {
+function describeOutcome(outcome: BatchOutcome, dryRun: boolean): string {
   const { status, score, title, url, reviewDetails, errorMessage } = outcome;
-  const lines = [url, errorMessage, ...reviewDetails.map(describeFinding), describeActions(outcome)];
+  const lines = [
+    url,
+    errorMessage,
+    ...reviewDetails.map(describeFinding),
+    score !== null && describeActions(outcome, dryRun),
+  ];
   return joinLines(
     `\n${status.replace("_", " ")}${score === null ? "" : ` ${score}/10`}: ${oneLine(title)}`,
     ...lines.map((line) => line && `  ${line}`),

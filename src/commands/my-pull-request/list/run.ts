@@ -2,7 +2,7 @@ import { fileName } from "../../../domain/diff/paths.ts";
 import { joinLines, plural } from "../../../domain/text.ts";
 import type { Command } from "../../../engine/command.ts";
 import { findListedForges } from "../../../steps/pull-request/listing-scope.ts";
-import { listMyPullRequests } from "../../../steps/pull-request/my-pull-requests.ts";
+import { listMyPullRequests, readChecksByUrl } from "../../../steps/pull-request/my-pull-requests.ts";
 import { oneLine } from "../../pull-request/one-line.ts";
 import type { listPullRequests } from "../definition.ts";
 import type { ListFields } from "./schema.ts";
@@ -12,9 +12,12 @@ export const command: Command<typeof listPullRequests, ListFields> = {
   async run(ctx, _flags, report) {
     const { listScope: scope, listKinds: kinds } = ctx.config.myPullRequest;
     report({ scope, kinds });
-    const pulls = await listMyPullRequests(ctx, await findListedForges(ctx, scope), kinds);
+    const forges = await findListedForges(ctx, scope);
+    const pulls = await listMyPullRequests(ctx, forges, kinds);
+    const checks = await readChecksByUrl(ctx, forges, pulls);
     const items = pulls.map(({ project, apiUrl: _apiUrl, ...pull }) => ({
       ...pull,
+      checks: checks.get(pull.url) ?? null,
       repoName: fileName(project),
       projectPath: project,
     }));
@@ -25,10 +28,10 @@ export const command: Command<typeof listPullRequests, ListFields> = {
 };
 
 function describeItem(item: ListFields["items"][number]): string {
-  const { projectPath, number, title, draft, roles, author, sourceBranch, targetBranch, url } = item;
+  const { projectPath, number, title, draft, roles, author, sourceBranch, targetBranch, checks, url } = item;
   return joinLines(
     `\n${projectPath}#${number} ${oneLine(title)}${draft ? " (draft)" : ""}`,
-    `  ${roles.join(", ")}; by ${author}; ${sourceBranch} into ${targetBranch}`,
+    `  ${roles.join(", ")}; by ${author}; ${sourceBranch} into ${targetBranch}; checks: ${checks ?? "unknown"}`,
     `  ${url}`,
   );
 }

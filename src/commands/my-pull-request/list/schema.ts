@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { resultSchema } from "../../../engine/envelope.ts";
-import { roles, scope } from "../../pull-request/shared-schemas.ts";
+import { checksState, roles, scope } from "../../pull-request/shared-schemas.ts";
 
 const item = z.object({
   title: z.string(),
@@ -12,6 +12,8 @@ const item = z.object({
   sourceBranch: z.string(),
   targetBranch: z.string(),
   draft: z.boolean(),
+  /** Null if the forge would not tell. */
+  checks: z.nullable(checksState),
   author: z.string(),
   updatedAt: z.string(),
 });

@@ -1,6 +1,6 @@
 import { configError, Failure } from "../../../domain/failure.ts";
 import type { Content } from "../../../domain/pull-request/content.ts";
-import { joinLines } from "../../../domain/text.ts";
+import { joinLines, listSome } from "../../../domain/text.ts";
 import type { Command, Completion, FlagsOf } from "../../../engine/command.ts";
 import { isAncestor } from "../../../git/push.ts";
 import { assertUnmoved } from "../../../steps/commit/series.ts";
@@ -17,7 +17,9 @@ import { applyAttributes, type FinalText, openPullRequest } from "../../../steps
 import { whileOpening } from "../../../steps/pull-request/opening-lock.ts";
 import { findRoute, isOwnTarget, previewPullRequest } from "../../../steps/pull-request/route.ts";
 import { planPush } from "../../../steps/push/destination.ts";
+import { baseOf, outgoingAsLastFetched, revisionsOf } from "../../../steps/push/outgoing.ts";
 import { previewOutgoing, pushCommit, routeFor } from "../../../steps/push/push.ts";
+import { listUnreviewedCommits, type NamedCommit } from "../../../steps/receipts/commits.ts";
 import { oneLine } from "../one-line.ts";
 import type { createPullRequest } from "./definition.ts";
 import type { CreateFields } from "./schema.ts";
@@ -32,16 +34,19 @@ export const command: Command<typeof createPullRequest, CreateFields> = {
     description: null,
     url: null,
     number: null,
+    unreviewedCommits: [],
     didPush: false,
     dryRun: false,
   }),
   run: create,
-  text: ({ error, summary, status, title, description, url }) =>
+  text: ({ error, summary, status, title, description, url, unreviewedCommits }) =>
     joinLines(
       !error && summary,
       title && oneLine(title),
       status === "ready" && !url && description && `\n${description}`,
       url,
+      unreviewedCommits.length > 0 &&
+        `Not reviewed: ${listSome(unreviewedCommits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${oneLine(subject)}`))}`,
     ),
 };
 
@@ -77,7 +82,10 @@ async function create(
   const pushes = isUnpushed && ctx.config.git.autoPush && !ctx.isDryRun;
   if (pushes) await previewOutgoing(ctx, repo, routeFor(ctx, repo, branch), [head]);
   const preview = await previewPullRequest(ctx, source, head, ctx.isDryRun);
-  report({ targetBranch: preview.targetBranch || null });
+  report({
+    targetBranch: preview.targetBranch || null,
+    unreviewedCommits: await findUnreviewedCommits(ctx, source, preview),
+  });
   const askText = (): Promise<FinalText> => askForText(ctx, source, preview, given);
   const { title, description } = preview.existing ?? (await askText());
   report({ title, description });
@@ -105,6 +113,18 @@ async function create(
   for (const warning of await applyAttributes(ctx, forge, route, opened)) ctx.warn(warning);
   const verb = status === "created" ? "Opened a pull request" : "A pull request is open already";
   return { status, summary: `${verb} from ${route.sourceBranch} to ${opened.targetBranch}.` };
+}
+
+/** Where this clone lacks the target, the branch starts where it left what the remote has. */
+async function findUnreviewedCommits(
+  ctx: Context,
+  { repo, destination }: PushedBranch,
+  { base }: Preview,
+): Promise<NamedCommit[]> {
+  const head = repo.head as string;
+  if (base) return listUnreviewedCommits(ctx, repo, base, head);
+  const outgoing = await outgoingAsLastFetched(repo, destination, [head]);
+  return listUnreviewedCommits(ctx, repo, (await baseOf(repo, outgoing)).trusted, head, revisionsOf(outgoing));
 }
 
 function warnOfUnused(ctx: Context, given: Partial<Content>, existing: Content): void {

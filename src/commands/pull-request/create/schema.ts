@@ -11,6 +11,8 @@ const fields = z.object({
   description: optionalText,
   url: optionalText,
   number: z.nullable(z.int()),
+  /** The branch's commits whose changes have no receipt. This command reviews nothing. */
+  unreviewedCommits: z.array(z.object({ sha: z.string(), subject: z.string() })),
   didPush: z.boolean(),
   dryRun: z.boolean(),
 });

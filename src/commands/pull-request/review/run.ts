@@ -1,5 +1,4 @@
 import { fileName } from "../../../domain/diff/paths.ts";
-import type { Review } from "../../../domain/review/answer.ts";
 import { passes } from "../../../domain/review/findings.ts";
 import { describeFinding } from "../../../domain/review/prompt.ts";
 import { joinLines } from "../../../domain/text.ts";
@@ -7,10 +6,15 @@ import type { Command, Completion, FlagsOf } from "../../../engine/command.ts";
 import type { Forge } from "../../../forge/types.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import { concludeReview } from "../../../steps/pull-request/conclude.ts";
-import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
+import { fetchForReview } from "../../../steps/pull-request/earlier-review.ts";
 import { parseLink } from "../../../steps/pull-request/find.ts";
 import { findAccess, optionalRepository, orThrow, recordedRemotes } from "../../../steps/pull-request/forge-access.ts";
-import { loadForReview, loadPullRequestRules, offerPullReview } from "../../../steps/pull-request/review.ts";
+import {
+  loadForReview,
+  loadPullRequestRules,
+  offerPullReview,
+  type PullReview,
+} from "../../../steps/pull-request/review.ts";
 import { reviewBlocked } from "../../../steps/review/review.ts";
 import { BLANK_VERDICT, describeActions, reviewFields } from "../verdict.ts";
 import type { reviewPullRequest } from "./definition.ts";
@@ -24,16 +28,16 @@ export const command: Command<typeof reviewPullRequest, ReviewFields> = {
     title: null,
     threshold: null,
     passed: null,
+    reviewedSince: null,
     dryRun: false,
     ...BLANK_VERDICT,
   }),
   run: review,
   text(result) {
-    const actions = describeActions(result);
     return joinLines(
       !result.error && result.summary,
       ...result.reviewDetails.map(describeFinding),
-      actions && `${result.url}: ${actions}`,
+      result.score !== null && `${result.url}: ${describeActions(result, result.dryRun)}`,
     );
   },
 };
@@ -61,10 +65,10 @@ async function review(
   const subject = await loadForReview(ctx, "pull-request", async () =>
     fixture
       ? (await import("../../../steps/pull-request/fixture.ts")).readFixture(ctx, fixture, ref, url)
-      : fetchPullRequest(ctx, forge as Forge, ref),
+      : fetchForReview(ctx, forge as Forge, ref),
   );
-  report({ url: subject.pull.url, title: subject.pull.title });
-  const answer = (await offerPullReview(ctx, subject, rules)) as Review;
+  report({ url: subject.pull.url, title: subject.pull.title, reviewedSince: subject.earlier?.headSha ?? null });
+  const answer = (await offerPullReview(ctx, subject, rules)) as PullReview;
   report(reviewFields(subject, answer));
   ctx.turns.pauseIfWaiting();
 

@@ -9,6 +9,8 @@ const fields = z.object({
   title: optionalText,
   threshold: z.nullable(z.number()),
   passed: z.nullable(z.boolean()),
+  /** The head of this account's earlier review, if only what has changed since was shown. */
+  reviewedSince: optionalText,
   dryRun: z.boolean(),
   ...verdict.shape,
 });

@@ -1,0 +1,137 @@
+import { describeFinding } from "../../../domain/review/prompt.ts";
+import { joinLines, plural } from "../../../domain/text.ts";
+import type { Command, Completion } from "../../../engine/command.ts";
+import { checksState } from "../../../forge/checks.ts";
+import type { PullRequest, Standing } from "../../../forge/types.ts";
+import { listCommits } from "../../../git/replacements.ts";
+import { rememberTarget } from "../../../steps/branch/target.ts";
+import type { Context, Report } from "../../../steps/context.ts";
+import { MERGE_EFFECT } from "../../../steps/journal/pull-request.ts";
+import { checkedOutBranch, type FoundPull, findPullRequest } from "../../../steps/pull-request/find.ts";
+import type { PushedBranch } from "../../../steps/pull-request/forge-access.ts";
+import { findCommit, findPushedTip } from "../../../steps/pull-request/local-branch.ts";
+import {
+  askStatus,
+  mergeOutcome,
+  mergeThroughGate,
+  NotMergeable,
+  reasonsAgainstMerge,
+  retireBranch,
+} from "../../../steps/pull-request/merge.ts";
+import { awaitStanding, hasPendingCheck, waitDeadline } from "../../../steps/pull-request/wait.ts";
+import type { mergePullRequest } from "./definition.ts";
+import { keepAnswer, requireReview } from "./review.ts";
+import type { MergeFields } from "./schema.ts";
+
+export const command: Command<typeof mergePullRequest, MergeFields> = {
+  blank: () => ({
+    ...{ url: null, headSha: null, checks: null, merged: false, queued: false, reasons: [] },
+    ...{ reviewedBy: null, score: null, reviewDetails: [], branchDeleted: false, retargeted: [], dryRun: false },
+  }),
+  async run(ctx, flags, report) {
+    report({ dryRun: ctx.isDryRun });
+    const deadline = waitDeadline(flags);
+    const found = await findPullRequest(ctx, flags.url);
+    const { forge, ref } = found;
+    await keepAnswer(ctx, found);
+    let wasWaiting = false;
+    const standing = await awaitStanding(ctx, forge, ref, deadline, (now) => {
+      // A forge's verdict lags a moment behind the last check, so its objection gets a second look.
+      const mayBeStale = wasWaiting && now.blockers.length > 0;
+      wasWaiting = isWorthWaiting(now);
+      return wasWaiting || mayBeStale;
+    });
+    const { pull } = standing;
+    const checks = checksState(standing.checks);
+    report({ url: pull.url, headSha: pull.headSha, checks });
+
+    let outcome = mergeOutcome(standing);
+    const isNews = !outcome || (await ctx.session.recover(MERGE_EFFECT, async () => outcome)) !== undefined;
+    if (!outcome) {
+      await assertMergeable(ctx, found, standing, flags.url !== undefined);
+      await requireReview(ctx, found, standing, report);
+      if (ctx.isDryRun)
+        return { status: "ok", summary: `Would merge ${pull.url} into ${pull.targetBranch}. Nothing was changed.` };
+      outcome = await ctx.session.effect(MERGE_EFFECT, {
+        act: () => mergeThroughGate(ctx, forge, standing, flags.method),
+      });
+    }
+    if (outcome === "queued" && !(await leavesQueueMerged(ctx, found, deadline))) {
+      report({ queued: true });
+      const later = `Once it is, this deletes its branch: ${ctx.spell("pull-request", "merge", pull.url)}`;
+      return { status: "ok", summary: `${pull.url} is in the merge queue, and is not merged yet. ${later}` };
+    }
+    report({ merged: true });
+    const merged = isNews
+      ? `Merged ${pull.url} into ${pull.targetBranch}${checks === "none" ? ". It had no checks" : ""}`
+      : `${pull.url} was merged already`;
+    return ctx.isDryRun ? { status: "ok", summary: `${merged}.` } : cleanUp(ctx, found, pull, merged, report);
+  },
+  text: ({ error, summary, reviewDetails, retargeted }) =>
+    joinLines(
+      !error && summary,
+      ...retargeted.map((url) => `Retargeted ${url}`),
+      ...reviewDetails.map(describeFinding),
+    ),
+};
+
+/** Not if something that no check can change is against it too. */
+function isWorthWaiting(standing: Standing): boolean {
+  const settled = { ...standing, checks: standing.checks.filter(({ state }) => state !== "pending"), blockers: [] };
+  return hasPendingCheck(standing) && standing.queue !== "joined" && reasonsAgainstMerge(settled).length === 0;
+}
+
+async function assertMergeable(ctx: Context, found: FoundPull, standing: Standing, isNamed: boolean): Promise<void> {
+  const { pull } = standing;
+  const reasons = reasonsAgainstMerge(standing);
+  const source = pull.state === "open" ? await checkedOutBranch(found, pull) : undefined;
+  const unpushed = source ? await countUnpushed(source, pull) : 0;
+  const leftBehind = `${source?.repo.branch} has ${plural(unpushed, "commit")} that it lacks`;
+  if (unpushed > 0 && isNamed) ctx.warn(`Only what is pushed is merged: ${leftBehind}.`);
+  if (unpushed > 0 && !isNamed) {
+    const hint = `Push first (${ctx.spell("push")}), or name it to merge it as it is: ${ctx.spell("pull-request", "merge", pull.url)}`;
+    throw new NotMergeable(pull.url, [...reasons, leftBehind], hint);
+  }
+  if (reasons.length === 0) return;
+  const wait = `Wait for the checks: ${ctx.spell("pull-request", "merge", ...(isNamed ? [pull.url] : []), "--wait")}`;
+  throw new NotMergeable(pull.url, reasons, isWorthWaiting(standing) ? wait : askStatus(ctx, pull));
+}
+
+async function countUnpushed(source: PushedBranch, { headSha }: PullRequest): Promise<number> {
+  const { repo } = source;
+  const tip = (await findCommit(repo, headSha)) ?? (await findPushedTip(repo, source.destination));
+  return repo.head && tip ? (await listCommits(repo, [repo.head], [tip])).length : 0;
+}
+
+async function leavesQueueMerged(
+  ctx: Context,
+  { forge, ref }: FoundPull,
+  deadline: number | undefined,
+): Promise<boolean> {
+  if (deadline === undefined) return false;
+  const standing = await awaitStanding(ctx, forge, ref, deadline, (now) => mergeOutcome(now) === "queued");
+  const outcome = mergeOutcome(standing);
+  if (outcome) return outcome === "merged";
+  const { pull } = standing;
+  throw new NotMergeable(
+    pull.url,
+    ["the merge queue has dropped it", ...reasonsAgainstMerge(standing)],
+    askStatus(ctx, pull),
+  );
+}
+
+async function cleanUp(
+  ctx: Context,
+  { forge, source }: FoundPull,
+  pull: PullRequest,
+  merged: string,
+  report: Report<MergeFields>,
+): Promise<Completion> {
+  const { isDeleted, retargeted } = await retireBranch(ctx, forge, pull);
+  report({ branchDeleted: isDeleted, retargeted: retargeted.map(({ url }) => url) });
+  for (const { branch } of retargeted) {
+    if (source?.access.project === pull.project && branch && (await findCommit(source.repo, `refs/heads/${branch}`)))
+      await rememberTarget(source.repo, branch, source.destination.remote, pull.targetBranch);
+  }
+  return { status: "ok", summary: `${merged}.${isDeleted ? ` ${pull.sourceBranch} is deleted on the forge.` : ""}` };
+}

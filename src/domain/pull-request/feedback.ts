@@ -1,0 +1,86 @@
+import { showPath } from "../diff/paths.ts";
+import type { Material, Prompt } from "../prompt.ts";
+import { joinLines } from "../text.ts";
+import task from "./address.md";
+
+/** Someone's words, masked and cut to size. */
+export interface ShownRemark {
+  author: string;
+  role: string;
+  body: string;
+  verdict?: string;
+}
+
+export interface ShownThread {
+  /** As the agent names it: t1, t2 and so on. */
+  id: string;
+  filePath: string | null;
+  lineNumber: number | null;
+  isOutdated: boolean;
+  code: string;
+  comments: ShownRemark[];
+}
+
+export interface ShownCheck {
+  name: string;
+  /** The failing part of its log, or else its own summary. */
+  excerpt: string;
+  /** The file with the whole log, or else the check's web page. */
+  source: string;
+}
+
+export interface ShownFeedback {
+  threads: ShownThread[];
+  summaries: ShownRemark[];
+  failedChecks: ShownCheck[];
+  /** Absent when it is too long to show, and so to rewrite. */
+  description?: string;
+}
+
+const VERDICTS: Record<string, string> = { approved: ", approved", "changes-requested": ", requests changes" };
+
+/** Later lines are indented, so that a comment cannot pass for the next one, by someone else. */
+export function describeRemark({ author, role, body, verdict = "" }: ShownRemark): string {
+  return `${author} (${role}${VERDICTS[verdict] ?? ""}): ${body.replace(/\n(?=.)/g, "\n  ")}`;
+}
+
+function describeThread({ id, filePath, lineNumber, isOutdated, code, comments }: ShownThread): string {
+  const place = filePath ? ` ${showPath(filePath)}${lineNumber ? `:${lineNumber}` : ""}` : "";
+  const heading = `[${id}]${place}${isOutdated ? " (the code has changed since)" : ""}`;
+  return joinLines(heading, code !== "" && code.replace(/^/gm, "| "), ...comments.map(describeRemark));
+}
+
+export function addressPrompt(url: string, feedback: ShownFeedback, hasConflicts: boolean): Prompt {
+  const { threads, summaries, failedChecks, description } = feedback;
+  const material = (title: string, parts: string[]): Material[] =>
+    parts.length > 0 ? [{ title, subject: title, text: parts.join("\n\n") }] : [];
+  const hasDescription = Boolean(description);
+  const replies = threads.length > 0 ? '{"thread": "t1", "body": "...", "resolve": true}' : "";
+  return {
+    task: joinLines(
+      `Address the feedback on ${url}. ${task.trim()}`,
+      threads.length > 0 &&
+        "Reply to each thread with what you changed, or why not; the reply is posted after the push. Resolve only what you fixed.",
+      hasDescription && 'If your edits make the description untrue, add "description" with the whole new text.',
+      hasConflicts && "It also conflicts with its target: leave that for afterwards.",
+    ),
+    answerShape: `{"replies": [${replies}]}`,
+    materials: [
+      ...material("description", description ? [description] : []),
+      ...material("reviews", summaries.map(describeRemark)),
+      ...material("open threads", threads.map(describeThread)),
+      ...material(
+        "failed checks",
+        failedChecks.map(({ name, source, excerpt }) => joinLines(`=== ${name}${source && ` (${source})`}`, excerpt)),
+      ),
+    ],
+    fields: {
+      threads: threads.map(({ id, filePath, lineNumber, comments }) => ({
+        id,
+        filePath,
+        lineNumber,
+        author: comments[0]?.author,
+      })),
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import type { ShownFeedback, ShownThread } from "../../domain/pull-request/feedback.ts";
+import type { EffectSlot } from "../../session/slot.ts";
+import { effectSlot, slot } from "../../session/slot.ts";
+import type { EditableFields } from "./pull-request.ts";
+
+export interface OfferedThread extends ShownThread {
+  forgeId: string;
+  /** The comments that the agent was shown, to tell later ones from. */
+  commentIds: string[];
+}
+
+/** What `pull-request address` found at its first call. Every text in it is masked. */
+export interface OfferedFeedback extends ShownFeedback {
+  url: string;
+  branch: string | null;
+  threads: OfferedThread[];
+  hasConflicts: boolean;
+  seen: EditableFields;
+  /** git's raw diff of what was uncommitted, which is not this run's to commit. */
+  uncommittedRaw: string;
+}
+
+export const OFFERED_FEEDBACK = slot<OfferedFeedback>("address:feedback");
+export const IS_SHIPPING = slot<true>("address:is-shipping");
+/** The commit that the replies speak of, once it is pushed. */
+export const ANSWERED_HEAD = slot<string>("address:head");
+export const replyEffect = ({ id }: OfferedThread): EffectSlot<"posted" | "gone"> => effectSlot(`address:${id}:reply`);
+export const resolveEffect = ({ id }: OfferedThread): EffectSlot<"resolved" | "gone" | "unsupported"> =>
+  effectSlot(`address:${id}:resolve`);
+export const DESCRIPTION_EFFECT = effectSlot<boolean>("address:description");

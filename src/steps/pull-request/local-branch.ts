@@ -1,0 +1,39 @@
+import { unquotePath } from "../../domain/diff/paths.ts";
+import type { Destination } from "../../git/push.ts";
+import { findReplacedTips, listCommits, loadReplacements } from "../../git/replacements.ts";
+import type { Repository } from "../../git/repository.ts";
+import { runGit, tryGit, withEnv } from "../../git/run.ts";
+
+// How the checkout stands to what a remote or a forge has. Nothing here uses the network.
+
+/** The commit's id, if this clone has it. */
+export async function findCommit(repo: Repository, name: string): Promise<string | undefined> {
+  const { code, stdout } = await tryGit(repo, [
+    "rev-parse",
+    "--quiet",
+    "--verify",
+    "--end-of-options",
+    `${name}^{commit}`,
+  ]);
+  return code === 0 ? stdout.toString().trim() : undefined;
+}
+
+/** Where the destination was at the last fetch or push. */
+export function findPushedTip(repo: Repository, { remote, branch }: Destination): Promise<string | undefined> {
+  return findCommit(repo, `refs/remotes/${remote}/${branch}`);
+}
+
+/** The commits of `tips` that `head` lacks, less those that our own rewrite, amend or sync has replaced. */
+export async function listMissing(repo: Repository, head: string, tips: string[]): Promise<string[]> {
+  const missing = tips.length > 0 ? await listCommits(repo, tips, [head]) : [];
+  if (missing.length === 0) return missing;
+  const replaced = await findReplacedTips(repo, head, loadReplacements(repo));
+  return replaced.length > 0 ? listCommits(repo, tips, [head, ...replaced]) : missing;
+}
+
+/** Staged, unstaged and untracked. */
+export async function listUncommitted(repo: Repository): Promise<string[]> {
+  const options = ["--porcelain", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
+  const listing = await runGit(withEnv(repo, { GIT_OPTIONAL_LOCKS: "0" }), ["status", ...options]);
+  return [...new Set(listing.split("\n").flatMap((line) => (line ? unquotePath(line.slice(3)) : [])))];
+}
