@@ -18,18 +18,20 @@ export interface StoreOwner {
 
 export type LogName = "receipts" | "dismissals";
 
-/** Best first. An agent's sandbox may allow only the last, which a reboot can clear. None is in the work tree. */
+/** Best first. An agent's sandbox may allow only the last, which a reboot can clear. */
 function folders({ env, root, commonDir }: StoreOwner): (() => string | undefined)[] {
   const inHome =
     env.HOME && join(env.HOME, process.platform === "darwin" ? "Library/Application Support" : ".local/state");
   const state = [env.XDG_STATE_HOME, process.platform === "win32" ? env.LOCALAPPDATA : inHome].find(
     (path) => path && isAbsolute(path),
   );
-  const isOutside = state && (relative(root, state).startsWith("..") || isAbsolute(relative(root, state)));
+  // What lies in the work tree could have come from someone's commit.
+  const ifOutside = (folder: string): string | undefined =>
+    relative(root, folder).startsWith("..") || isAbsolute(relative(root, folder)) ? folder : undefined;
   return [
-    () => (isOutside ? join(state, "smart-commit-host-agent", `reviews-${FORMAT}`) : undefined),
+    () => state && ifOutside(join(state, "smart-commit-host-agent", `reviews-${FORMAT}`)),
     () => join(commonDir, `smart-commit-reviews-${FORMAT}`),
-    () => join(privateFolder(env), `reviews-${FORMAT}`),
+    () => ifOutside(join(privateFolder(env), `reviews-${FORMAT}`)),
   ];
 }
 

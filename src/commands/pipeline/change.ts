@@ -66,7 +66,7 @@ export async function commitChange(
 
   const made = commitsMade(ctx, repo);
   const tip = made.at(-1)?.sha as string;
-  if (plan.skipped?.length || made.some(({ hasDrift }) => hasDrift)) {
+  if (review && (plan.skipped?.length || made.some(({ hasDrift }) => hasDrift))) {
     // The review holds for a part that the plan chose, and through a formatter's white space.
     const edited = new Set(made.flatMap(({ hookChange }) => hookChange?.files ?? []));
     const raw = await readRawDiff(repo, { from: snapshot.base, to: tip });

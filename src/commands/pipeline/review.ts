@@ -79,9 +79,9 @@ export async function decide(
   isSecond = false,
 ): Promise<RoundVerdict | undefined> {
   const verdict = await offerRound(ctx, rules, round);
-  if (!verdict) return undefined;
+  if (!verdict?.review) return verdict;
   const { review } = verdict;
-  const isPassed = !verdict.isNew || passes(review, rules.threshold);
+  const isPassed = passes(review, rules.threshold);
   const { score, summary: reviewSummary, details: reviewDetails } = review;
   if (!isPassed || !isSecond)
     report({ phase: "review", score, reviewSummary, reviewDetails, reviewDecision: isPassed ? "pass" : "block" });

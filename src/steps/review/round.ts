@@ -19,10 +19,8 @@ import { planRound, sectionsOf } from "./sections.ts";
 const PLAN_NOTE = "If the plan skips anything, judge only what it commits.";
 
 export interface RoundVerdict {
-  /** Its findings are numbered, and lack those that were dismissed. */
-  review: Review;
-  /** False if receipts covered everything, and nothing was shown. */
-  isNew: boolean;
+  /** Its findings are numbered, and lack those that were dismissed. Absent if there was nothing to review. */
+  review?: Review;
   /** Leaves the receipts of a pass, apart from the files of `skippedPaths`. */
   keep(skippedPaths?: string[]): Promise<void>;
 }
@@ -33,8 +31,11 @@ export async function offerRound(ctx: Context, rules: ReviewRules, round: Round)
   const plan = await planRound(ctx, round);
   const sections = sectionsOf(ctx, round, plan);
   if (sections.length === 0) {
-    const summary = "Its receipts cover all of it.";
-    return { review: { score: plan.score ?? 10, summary, details: [] }, isNew: false, keep: async () => {} };
+    const review =
+      plan.score === undefined
+        ? undefined
+        : { score: plan.score, summary: "It passed an earlier review.", details: [] };
+    return { review, keep: async () => {} };
   }
   const raw = sections.map((section) => section.raw).join("");
   const earlier = await earlierCoverage(ctx, round);
@@ -96,7 +97,7 @@ export async function offerRound(ctx: Context, rules: ReviewRules, round: Round)
     const kept = skipped.size > 0 ? filterRaw(raw, (gitPath) => !skipped.has(gitPath)) : raw;
     return saveReceipts(ctx, repo, outcome, kept, lowest([review.score, plan.partialScore]) as number);
   };
-  return { review, isNew: true, keep };
+  return { review, keep };
 }
 
 /** Numbers come before dismissals, so that sending the same `--dismiss` twice cannot hit another finding. */
