@@ -20,6 +20,7 @@ test("lists its tools in under 8,000 bytes, with no argument that lifts a guard"
   expect(tools.map(({ name }) => name)).toEqual([
     "commit",
     "rewrite",
+    "sync",
     "undo",
     "report",
     "pull_request_review",

@@ -10,6 +10,7 @@ import { version } from "../../../package.json";
 import type { GivenFlags } from "../../engine/flags.ts";
 import type { Host } from "../../engine/host.ts";
 import { Calls } from "./calls.ts";
+import { keepHeapSmall } from "./heap.ts";
 import { Roots } from "./roots.ts";
 import { serverSettings } from "./settings.ts";
 import { listTools } from "./tools.ts";
@@ -22,6 +23,7 @@ const HEARTBEAT_MS = 20_000;
 /** Serves on stdio until the client goes or `host.signal` fires, and then waits for the cancelled calls to end. */
 export async function serve(flags: GivenFlags, host: Host): Promise<void> {
   const calls = new Calls(host, serverSettings(flags));
+  keepHeapSmall();
   const server = new Server({ name: "scha", version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
   const currentRoots = followRoots(server, (flags.repo as string | undefined) ?? host.cwd);
   const running = new Set<Promise<unknown>>();

@@ -25,6 +25,7 @@ function offer<Name extends CommandName>(
 export const TOOLS: Record<string, ToolSpec> = {
   commit: offer("commit", "all", "split", "message", "commit-message", "verbatim", "exclude", "signoff", "dry-run"),
   rewrite: offer("rewrite", "base", "root", "message", "split", "dry-run"),
+  sync: offer("sync", "onto", "merge", "dry-run"),
   undo: offer("undo", "dry-run"),
   report: offer("report generate", "period", "start-date", "end-date", "report-ai"),
   pull_request_review: offer("pull-request review", "url", "dry-run"),
