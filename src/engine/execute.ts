@@ -104,9 +104,9 @@ export async function execute(
     };
   } catch (error) {
     await log.unexpected(error);
-    const format = setup?.config["output.format"] ?? invocation.flags.output ?? host.env.SMART_COMMIT_OUTPUT_FORMAT;
+    const asked = setup && "output.format" in setup.sources ? setup.config["output.format"] : undefined;
     return refuse(name, findCommand(name), toFailure(error, host.signal), {
-      format: host.server || format === "text" ? "text" : "json",
+      format: refusalFormat(findCommand(name), invocation.flags.output ?? asked, host),
       sessionPath: session?.path,
       reword: host.server?.reword,
     });
@@ -115,6 +115,16 @@ export async function execute(
     scratch.remove();
     await log.flush();
   }
+}
+
+/** The format for a run that failed before all of its settings were known. */
+export function refusalFormat(
+  entry: CatalogEntry | undefined,
+  asked: unknown,
+  { env, server }: Host,
+): Outcome["format"] {
+  const format = asked ?? (env.SMART_COMMIT_OUTPUT_FORMAT || entry?.defaultFormat);
+  return server || String(format).toLowerCase() === "text" ? "text" : "json";
 }
 
 /** The outcome of a run that failed before its command began. */

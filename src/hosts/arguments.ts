@@ -13,9 +13,11 @@ const FLAG_LIKE = /^--?[a-z][\w-]*(?:=|$)/i;
 
 const ALIASES = new Map([["pr", "pull-request"]]);
 
+export const fullWord = (word: string): string => ALIASES.get(word) ?? word;
+
 /** The command that the first words name, or "" if they name none. */
 export function commandIn([first = "", second]: string[]): string {
-  const group = ALIASES.get(first) ?? first;
+  const group = fullWord(first);
   return [`${group} ${second}`, group].find(findCommand) ?? "";
 }
 
@@ -37,14 +39,20 @@ export async function parseArguments(argv: string[], cwd: string): Promise<Invoc
       throw await unknownArgument(command, definitions, token);
     const definition = definitions[name] as FlagDef;
     const isDetached = token.kind === "option" && !token.inlineValue;
-    const value = readValue(token.kind === "option" ? `--${name}` : `The ${name}`, definition, token.value, isDetached);
+    const value = readValue(spelling(name, definitions), definition, token.value, isDetached);
     const given = definition.isPath ? resolve(cwd, value as string) : value;
     if (!definition.repeats && name in flags && flags[name] !== given)
-      throw configError(`--${name} was given twice.`, "Give it once.");
+      throw configError(`${spelling(name, definitions)} was given twice.`, "Give it once.");
     flags[name] = definition.repeats ? [...((flags[name] as string[] | undefined) ?? []), given as string] : given;
   }
   assertComplete(command, definitions, flags);
   return { command, flags };
+}
+
+/** A flag or a positional argument as a person writes it: `--all`, `RANGE`, `-- PATH`. */
+export function spelling(name: string, definitions: FlagTable): string {
+  const { type, valueHint = name, repeats } = definitions[name] as FlagDef;
+  return type === "positional" ? `${repeats ? "-- " : ""}${valueHint.toUpperCase()}` : `--${name}`;
 }
 
 function readValue(label: string, definition: FlagDef, value: string | undefined, isDetached: boolean): string | true {
@@ -54,7 +62,8 @@ function readValue(label: string, definition: FlagDef, value: string | undefined
     return true;
   }
   if (value === undefined || (isDetached && FLAG_LIKE.test(value)) || (definition.isPath && value === "")) {
-    throw configError(`${label} needs a value.`, `Give one after it. If it starts with a dash, write ${label}=VALUE.`);
+    const how = `Give one after it. If it starts with a dash, write ${label}=VALUE.`;
+    throw configError(`${label} needs a value.`, definition.type === "positional" ? "It cannot be empty." : how);
   }
   const choices = "options" in definition ? definition.options : undefined;
   const choice = choices?.find((option) => option.toLowerCase() === value.toLowerCase());
@@ -68,7 +77,7 @@ function assertComplete(command: string, definitions: FlagTable, flags: GivenFla
     const clash = definitions[name]?.excludes?.find((other) => other in flags);
     if (clash)
       throw configError(
-        `--${name} and ${clash === "paths" ? "-- PATH" : `--${clash}`} cannot be used together.`,
+        `${spelling(name, definitions)} and ${spelling(clash, definitions)} cannot be used together.`,
         "Keep one of them.",
       );
   }
@@ -77,8 +86,8 @@ function assertComplete(command: string, definitions: FlagTable, flags: GivenFla
   const missing = Object.entries(definitions).filter(([name, { required }]) => required && !(name in flags));
   const [name, definition] = missing.find(([, { type }]) => type === "positional") ?? missing[0] ?? [];
   if (!definition) return;
-  const spelling = definition.type === "positional" ? (definition.valueHint ?? name ?? "").toUpperCase() : `--${name}`;
-  throw configError(`${command} requires ${spelling}.`, `Add ${spelling}: ${definition.description?.toLowerCase()}.`);
+  const wanted = spelling(name as string, definitions);
+  throw configError(`${command} requires ${wanted}.`, `Add ${wanted}: ${definition.description?.toLowerCase()}.`);
 }
 
 async function unknownCommand(argv: string[]): Promise<Failure> {

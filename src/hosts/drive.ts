@@ -1,7 +1,7 @@
 import { findCommand } from "../commands/catalog/index.ts";
 import { messageOf } from "../domain/failure.ts";
 import { unwrapObject } from "../domain/unwrap.ts";
-import { execute, refuse } from "../engine/execute.ts";
+import { execute, refusalFormat, refuse } from "../engine/execute.ts";
 import type { Host } from "../engine/host.ts";
 import type { Invocation } from "../engine/invocation.ts";
 import { type Outcome, type PauseDetails, toFailure } from "../engine/outcome.ts";
@@ -30,8 +30,9 @@ export async function drive(argv: string[], host: Host, answerer?: Answerer): Pr
   try {
     invocation = await parseArguments(argv, host.cwd);
   } catch (error) {
-    const isText = /(?:^|\0)--output[\0=]text(?:\0|$)/i.test(argv.join("\0"));
-    return refuseArguments(commandIn(argv), error, isText ? "text" : "json");
+    const command = commandIn(argv);
+    const [, asked] = /(?:^|\0)(?:--output[\0=]|(?:--set=)?output\.format=)(\w+)/.exec(argv.join("\0")) ?? [];
+    return refuseArguments(command, error, refusalFormat(findCommand(command), asked, host));
   }
   const answerFlag = invocation.flags.answer as string | undefined;
   let outcome = await execute(findCommand, invocation, host, async () => ({

@@ -10,7 +10,7 @@ import { FOLDER_STORE, type SessionStore } from "./store.ts";
 
 /** Past either limit the sessions that were used longest ago are forgotten, finished ones first. */
 const MOST_SESSIONS = 200;
-const MOST_CHARS = 8 * 1024 * 1024;
+const MOST_CHARS = 3 * 1024 * 1024;
 /** So many open sessions are kept whatever their size. */
 const FEWEST_SESSIONS = 8;
 

@@ -182,7 +182,7 @@ test("the CLI finishes a session whose server was killed", async () => {
 test("many open sessions are bounded: the oldest is forgotten, and the newest work", async () => {
   const { r, call, answer } = await staged({ "a.txt": numberedLines(30_000) });
   const pauses = [];
-  for (let count = 0; count < 30; count++) pauses.push(await call("commit", ONE));
+  for (let count = 0; count < 12; count++) pauses.push(await call("commit", ONE));
   expect((await answer(pauses[0])).text).toContain("call the tool again");
   await answer(pauses.at(-8));
   expect(r.subjects()).toHaveLength(2);

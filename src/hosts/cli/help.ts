@@ -5,7 +5,7 @@ import { COMMANDS, findCommand } from "../../commands/catalog/index.ts";
 import { shorten } from "../../domain/text.ts";
 import { flagsOf } from "../../engine/command.ts";
 import type { FlagDef } from "../../engine/flags.ts";
-import { commandIn } from "../arguments.ts";
+import { commandIn, fullWord, spelling } from "../arguments.ts";
 
 const NAME = "scha";
 const COLUMNS = 100;
@@ -20,7 +20,7 @@ const SETTING_UP = /^(?:skill|hook|mcp|config|schema|host-agent)\b/;
 /** Help on the command or the group of commands that `words` start with, or on all. Undefined for an unknown name. */
 export async function helpOn(words: string[]): Promise<string | undefined> {
   if (words.length === 0) return overview();
-  const [command, group] = [commandIn(words), words[0] === "pr" ? "pull-request" : words[0]];
+  const [command, group] = [commandIn(words), fullWord(words[0] ?? "")];
   const members = Object.keys(COMMANDS).filter((name) => name.startsWith(`${group} `));
   const related = members.length > 0 && command !== `${group} ${words[1]}` ? listCommands(members).join("\n") : "";
   if (command) return [await commandHelp(command), related && `SEE ALSO\n\n${related}`].filter(Boolean).join("\n\n");
@@ -41,9 +41,8 @@ async function commandHelp(name: string): Promise<string> {
   return stripVTControlCharacters(usage).replace(/ +$/gm, "").trimEnd();
 }
 
-function placeholder(key: string, { valueHint, repeats }: FlagDef): string {
-  const name = (valueHint ?? key).toUpperCase();
-  return repeats ? `-- ${name}…` : name;
+function placeholder(key: string, flag: FlagDef): string {
+  return spelling(key, { [key]: flag }) + (flag.repeats ? "…" : "");
 }
 
 function listCommands(names: string[]): string[] {
