@@ -9,7 +9,9 @@ import type { FlagTable } from "../engine/flags.ts";
  */
 export function toArguments(command: string, flags: Record<string, unknown>): string[] {
   const table = flagsOf(findCommand(command));
-  return [...command.split(" "), ...Object.entries(flags).flatMap(([name, value]) => wordsFor(table, name, value))];
+  // The last --set of a key wins, and a switch that is turned off must win over `set`.
+  const given = Object.entries(flags).sort(([a], [b]) => Number(b === "set") - Number(a === "set"));
+  return [...command.split(" "), ...given.flatMap(([name, value]) => wordsFor(table, name, value))];
 }
 
 function wordsFor(table: FlagTable, name: string, value: unknown): string[] {

@@ -17,6 +17,21 @@ export const sha: string = result.commits[0].sha;
 export const score: number | null = (await run("pull-request review", { url: "…" })).result.score;
 await run("resume", { session: "…", "no-push": true });
 await run("undo");
+export const reviewed: number | null = (await run("review", { range: "main..HEAD", paths: "src" })).result.score;
+export const shipped: string | null = (
+  await run("ship", { paths: ["a", "b"], push: false, "pull-request": false, signoff: true, split: "hunks" })
+).result.commitSha;
+export const pushed: boolean = (await run("push", { "force-with-lease": true })).result.didPush;
+await run("commit", { amend: true });
+await run("rewrite", { base: "HEAD~3", split: "off" });
+await run("sync", { onto: "main", merge: true });
+export const written: string = (await run("mcp install", { host: "codex" })).result.files[0].path;
+// @ts-expect-error: the text is always returned
+await run("ship", { output: "json" });
+// @ts-expect-error: no such grain
+await run("rewrite", { split: "lines" });
+// @ts-expect-error: the server is no call
+await run("mcp");
 // @ts-expect-error: commit has no such field
 result.score;
 // @ts-expect-error: no such flag

@@ -54,3 +54,35 @@ test("two runs at once keep apart", async () => {
   const runs = await Promise.all(both.map(({ place }) => run("commit", {}, { ...place, answer })));
   expect(runs.map(({ result }) => result.commits[0].repositoryPath)).toEqual(both.map(({ r }) => r.dir));
 });
+
+test("push: false, paths and signoff mean what they say", async () => {
+  const { r, place } = changed();
+  const remote = r.remote();
+  r.write("--all", "a name that looks like a flag\n");
+  const options = { ...place, answer };
+  const kept = await run("ship", { paths: ["--all"], push: false, signoff: true, split: "off" }, options);
+  expect([kept.result.didPush, remote.git("branch", "--list", "work"), r.status()]).toEqual([false, "", "?? a.txt"]);
+  expect(r.git("log", "-1", "--format=%b")).toContain("Signed-off-by");
+
+  // An empty list must not come to mean every change.
+  expect((await run("ship", { paths: [] }, options)).result.error.message).toBe("paths is an empty list.");
+
+  const flags = { paths: "a.txt", push: true, signoff: false, set: "commitMessage.signOff=true", split: "off" };
+  const { text } = await run("ship", { ...flags, output: "json" }, options);
+  expect([remote.git("rev-parse", "work"), r.git("log", "-1", "--format=%b")]).toEqual([r.head(), ""]);
+  expect(text).not.toMatch(/^\{/);
+});
+
+test("review, push, rewrite, sync and undo run in the caller's process", async () => {
+  const { r, place } = changed();
+  const remote = r.remote();
+  r.commit({ "a.txt": "a\n" }, "feat: add a");
+  expect((await run("review", { range: "main..work" }, { ...place, answer })).result.score).toBe(9);
+  const plan = () => ({ "0001": { commits: [{ message: "feat: add the letter a", changes: ["k1"] }] } });
+  await run("rewrite", { base: "main" }, { ...place, answer: plan });
+  expect(r.subjects()[0]).toBe("feat: add the letter a");
+  await run("undo", {}, place);
+  expect(r.subjects()[0]).toBe("feat: add a");
+  expect((await run("sync", {}, place)).result.status).toBe("ok");
+  expect([(await run("push", {}, place)).exitCode, remote.git("rev-parse", "work")]).toEqual([0, r.head()]);
+});

@@ -17,15 +17,9 @@ async function staged(files = { "a.txt": "a\n" }) {
 test("lists its tools in under 8,000 bytes, with no argument that lifts a guard", async () => {
   const { client } = await connect(sandbox());
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual([
-    "commit",
-    "rewrite",
-    "sync",
-    "undo",
-    "report",
-    "pull_request_review",
-    "answer",
-  ]);
+  expect(tools.map(({ name }) => name).join(" ")).toBe(
+    "review commit ship push rewrite sync undo report pull_request_review answer",
+  );
   expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThan(8000);
   const names = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
   expect(names.join(" ")).not.toMatch(/command|config|\bset\b|host|token|secret|trunk|api|fixture|session-base/);

@@ -2,7 +2,6 @@ import { stripVTControlCharacters } from "node:util";
 import { defineCommand, renderUsage } from "citty";
 import { version } from "../../../package.json";
 import { COMMANDS, findCommand } from "../../commands/catalog/index.ts";
-import { shorten } from "../../domain/text.ts";
 import { flagsOf } from "../../engine/command.ts";
 import type { FlagDef } from "../../engine/flags.ts";
 import { commandIn, fullWord, spelling } from "../arguments.ts";
@@ -11,9 +10,8 @@ const NAME = "scha";
 const COLUMNS = 100;
 /** These get a line each, in this order. The others are only named. */
 const EVERYDAY = [
-  ...["review", "commit", "ship", "push", "status", "sync", "rewrite", "undo"],
-  ...["review", "address", "update", "merge"].map((verb) => `pull-request ${verb}`),
-  ...["report generate", "resume"],
+  ["review", "commit", "ship", "push", "status", "sync", "rewrite", "undo", "resume"],
+  [...["review", "address", "update", "merge"].map((verb) => `pull-request ${verb}`), "report generate"],
 ];
 const SETTING_UP = /^(?:skill|hook|mcp|config|schema|host-agent)\b/;
 
@@ -56,14 +54,12 @@ function listCommands(names: string[]): string[] {
     return [name, ...shown].join(" ");
   });
   const width = Math.max(...heads.map(({ length }) => length));
-  return names.map((name, index) =>
-    shorten(`  ${heads[index]?.padEnd(width)}  ${findCommand(name)?.description}`, COLUMNS),
-  );
+  return names.map((name, index) => `  ${heads[index]?.padEnd(width)}  ${findCommand(name)?.description}`);
 }
 
 /** Existing skills search this text for a command's full name, `--review-only` and `--set`. */
 function overview(): string {
-  const others = Object.keys(COMMANDS).filter((name) => !EVERYDAY.includes(name));
+  const others = Object.keys(COMMANDS).filter((name) => !EVERYDAY.flat().includes(name));
   const spelt = (names: string[]): string[] =>
     names.map((name) => (name === "bridge" ? "bridge [--review-only]" : name));
   return [
@@ -72,8 +68,7 @@ function overview(): string {
     "",
     `Usage: ${NAME} COMMAND [FLAGS] [-- PATH…]`,
     "",
-    ...listCommands(EVERYDAY.filter(findCommand)),
-    "",
+    ...EVERYDAY.flatMap((names) => [...listCommands(names.filter(findCommand)), ""]),
     ...wrapList("More:  ", spelt(others.filter((name) => !SETTING_UP.test(name)))),
     ...wrapList(
       "Setup: ",

@@ -15,6 +15,8 @@ export async function askAgentToCommit(event: AgentEvent, changed: Map<string, s
   const sessions = privateFolder(process.env);
   // A call that reads or resumes a session is the agent's reply to this hook, and may change files through git's hooks.
   if (JSON.stringify(event.toolInput ?? "").includes(sessions.replaceAll("\\", "/"))) return;
+  // After one of our MCP tools the agent has a brief to answer already.
+  if (event.toolName.startsWith("mcp__scha__")) return;
   if (!claim(join(sessions, `hook-${fingerprint(changed)}`))) return;
 
   const { exitCode, result, text } = await run("commit", { repo: [...changed.keys()], all: true });

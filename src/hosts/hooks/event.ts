@@ -7,6 +7,7 @@ export interface AgentEvent {
   folders: string[];
   /** The turn was itself started by a stop hook, or it did not end well. Asking for more could loop. */
   isContinuation: boolean;
+  toolName: string;
   toolInput: unknown;
 }
 
@@ -16,11 +17,12 @@ interface Payload {
   stop_hook_active?: unknown;
   loop_count?: unknown;
   status?: unknown;
+  tool_name?: unknown;
   tool_input?: unknown;
 }
 
 export function readEvent(host: string, moment: string): AgentEvent {
-  const { cwd, workspace_roots: roots, stop_hook_active, loop_count, status, tool_input } = readPayload();
+  const { cwd, workspace_roots: roots, stop_hook_active, loop_count, status, tool_name, tool_input } = readPayload();
   const named = (Array.isArray(roots) ? roots : [cwd]).filter((folder) => typeof folder === "string" && folder !== "");
   const isCutShort = status === "aborted" || status === "error";
   return {
@@ -29,6 +31,7 @@ export function readEvent(host: string, moment: string): AgentEvent {
     moment,
     folders: named.length > 0 ? named.map((folder) => toNativePath(folder)) : [process.cwd()],
     isContinuation: moment === "turn" && (stop_hook_active === true || Number(loop_count) > 0 || isCutShort),
+    toolName: String(tool_name ?? ""),
     toolInput: tool_input,
   };
 }

@@ -117,7 +117,8 @@ export class Calls {
       sessions: this.sessions,
       tempFolder: this.tempFolder,
       brief: (ctx) => toolBrief(ctx, client),
-      spell: spellAsTool,
+      // A hinted call that named no repo would work on another one.
+      spell: (words) => spellAsTool(words, cwd === roots.usual ? undefined : cwd),
       reword: this.rewordFor(spec),
       admitRepository: (repo) => roots.admitRepository(repo),
       admitRun: async (ctx, { url }) => (typeof url === "string" ? admitPullRequestUrl(ctx, url) : undefined),
@@ -131,7 +132,7 @@ export class Calls {
   }
 
   private rewordFor(spec: ToolSpec): (advice: string) => string {
-    return (advice) => (advice.includes("--") ? rewordFor(spec, advice, shellWords(this.host.launcher())) : advice);
+    return (advice) => rewordFor(spec, advice, shellWords(this.host.launcher()));
   }
 }
 

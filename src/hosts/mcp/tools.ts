@@ -1,6 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { type COMMANDS, type CommandName, findCommand } from "../../commands/catalog/index.ts";
 import { BRIEFING_TOOLS } from "../../commands/mcp/definition.ts";
+import { DISMISS } from "../../commands/shared-flags.ts";
 import { type FlagTableOf, flagsOf } from "../../engine/command.ts";
 import type { FlagDef, FlagTable } from "../../engine/flags.ts";
 
@@ -18,12 +19,26 @@ function offer<Name extends CommandName>(
   return { command, flags: Object.fromEntries(["repo", ...allowed].map((name) => [name, table[name] as FlagDef])) };
 }
 
+const COMMITTING = ["paths", "all", "branch", "split", "message", "commit-message", "signoff"] as const;
+
 /**
  * The server has more rights than the agent, so each argument is listed by hand. None may name a command, a file to
  * read, a setting, a host or a token, let a secret through or publish a trunk.
  */
 export const TOOLS: Record<string, ToolSpec> = {
-  commit: offer("commit", "all", "split", "message", "commit-message", "verbatim", "exclude", "signoff", "dry-run"),
+  review: offer("review", "range", "paths", "all", "target-branch"),
+  commit: offer("commit", ...COMMITTING, "amend", "verbatim", "exclude", "dry-run"),
+  ship: offer(
+    "ship",
+    ...COMMITTING,
+    "no-push",
+    "no-pull-request",
+    "draft",
+    "target-branch",
+    "force-with-lease",
+    "dry-run",
+  ),
+  push: offer("push", "force-with-lease", "dry-run"),
   rewrite: offer("rewrite", "base", "root", "message", "split", "dry-run"),
   sync: offer("sync", "onto", "merge", "dry-run"),
   undo: offer("undo", "dry-run"),
@@ -34,6 +49,7 @@ export const TOOLS: Record<string, ToolSpec> = {
     flags: {
       session: { type: "positional", required: true, description: "From the end of the brief, or from a hint" },
       page: { type: "string", valueHint: "n", description: "Read this page of a long brief instead" },
+      ...DISMISS,
     },
   },
 };
@@ -71,13 +87,13 @@ export function listTools(): Tool[] {
 }
 
 function schemaOf(name: string, flag: FlagDef): object {
-  if (EXPLAINED_ONCE.includes(name)) return { type: scalarType(flag) };
-  const text = flag.description?.replace(/^After --: /, "");
+  if (EXPLAINED_ONCE.includes(name) || flag.description === `Sets ${flag.setting}`) return { type: scalarType(flag) };
+  const text = flag.description?.replace(/^(?:After --|On a resume): /, "").replaceAll("--", "");
   const description = name.startsWith("no-") ? `false: ${text}` : text;
   if (flag.repeats) return { type: "array", items: { type: scalarType(flag) }, description };
   return { type: scalarType(flag), ...("options" in flag && { enum: flag.options }), description };
 }
 
 export function scalarType({ type, valueHint }: FlagDef): "boolean" | "integer" | "string" {
-  return type === "boolean" ? type : valueHint?.toLowerCase() === "n" ? "integer" : "string";
+  return type === "boolean" ? type : valueHint === "n" || valueHint === "seconds" ? "integer" : "string";
 }

@@ -2,7 +2,7 @@ import { configError } from "../../domain/failure.ts";
 import type { FlagDef } from "../../engine/flags.ts";
 import type { BriefStyle } from "../../session/brief.ts";
 import type { Context } from "../../steps/context.ts";
-import { commandIn } from "../arguments.ts";
+import { commandIn, spelling } from "../arguments.ts";
 import { tokensOf } from "../tokens.ts";
 import { argumentName, scalarType, TOOLS, type ToolSpec } from "./tools.ts";
 
@@ -40,13 +40,13 @@ export function showPage(folder: string, pages: Buffer[], page: number): string 
 }
 
 /** The tool call that does what these words do in a shell. Undefined if the command or a flag has no tool. */
-export function spellAsTool(words: string[]): string | undefined {
+export function spellAsTool(words: string[], repo?: string): string | undefined {
   const command = commandIn(words);
   const [tool, { flags } = { flags: undefined }] =
     Object.entries(TOOLS).find(([, spec]) => spec.command === command) ?? [];
   if (!flags) return undefined;
   const positionals = Object.keys(flags).filter((name) => flags[name]?.type === "positional" && name !== "paths");
-  const given: Record<string, unknown> = {};
+  const given: Record<string, unknown> = repo && flags.repo ? { repo } : {};
   for (const token of tokensOf(words.slice(command.split(" ").length), (name) => flags[name]?.type !== "boolean")) {
     const name = token.kind === "option" ? token.name : token.isAfterDashes ? "paths" : (positionals.shift() ?? "");
     if (name === "output") continue;
@@ -66,9 +66,14 @@ function argumentValue(name: string, flag: FlagDef, word: string | undefined): u
 /** Names the tool's arguments where advice names flags, and says so where only the user can give one. */
 export function rewordFor({ flags }: ToolSpec, advice: string, program: string): string {
   const barred = new Set<string>();
-  const reworded = advice.replace("-- PATH", "paths").replace(FLAG, (written, name: string, at: number) => {
+  const positionals = Object.keys(flags).filter((name) => flags[name]?.type === "positional" && name !== "url");
+  const named = positionals.reduce(
+    (text, name) => text.replace(new RegExp(`(?<!\\S)${spelling(name, flags)}\\b(?!\\.\\w)`, "g"), `"${name}"`),
+    advice,
+  );
+  const reworded = named.replace(FLAG, (written, name: string, at: number) => {
     if (USERS_FLAGS.includes(name)) barred.add(written);
-    const isGits = /\bgit [a-z-]+ (?:[^\s.,;]+ )?$/.test(advice.slice(0, at));
+    const isGits = /\bgit [a-z-]+ (?:[^\s.,;]+ )?$/.test(named.slice(0, at));
     if (isGits || !Object.hasOwn(flags, name)) return written;
     const flag = flags[name] as FlagDef;
     return flag.type === "boolean" ? `"${argumentName(name)}": ${argumentValue(name, flag, undefined)}` : `"${name}"`;
