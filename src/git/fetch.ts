@@ -1,5 +1,5 @@
 import { transportFailure } from "./push.ts";
-import { type Git, runGit, superviseGit, tryGit } from "./run.ts";
+import { type Git, isWriteDenied, runGit, superviseGit, tryGit, writeDenied } from "./run.ts";
 
 export interface Fetched {
   defaultBranch: string | undefined;
@@ -28,6 +28,8 @@ export async function fetchBranches(
     const finished = await superviseGit(git, args, { timeoutMs });
     git.signal?.throwIfAborted();
     if (finished.code === 0) return finished.stdout.toString();
+    const denial = /^.*(?:unable to create|insufficient permission).*$/im.exec(finished.stderr)?.[0];
+    if (denial && isWriteDenied(denial)) throw writeDenied(denial);
     const failure = await transportFailure(`The fetch from ${remote}`, finished, timeoutMs);
     throw Object.assign(failure, {
       hint: "Nothing has changed. Check the network and the remote, then run this again.",

@@ -62,3 +62,64 @@ test("undo knows of our own push where the clone tracks only one branch", async 
   await r.answer(await r.bridge());
   expect((await r.run(["undo"])).json.error.message).toContain("pushed");
 });
+
+const stateOf = (r) => [r.head(), r.git("ls-files", "--stage"), r.status(), r.read("a.js")];
+
+/** Two commits, a staged edit and an unstaged one. */
+function dirtyBranch() {
+  const r = repo({ files: { "a.js": lines() } });
+  r.commit({ "a.js": lines({ 5: "one" }) }, "feat: one");
+  r.commit({ "b.txt": "two\n" }, "feat: two");
+  r.stage({ "a.js": lines({ 5: "one", 20: "staged" }) });
+  r.write("a.js", lines({ 5: "one", 20: "staged", 35: "edited" }));
+  return r;
+}
+
+const MOVES = {
+  amend: (r) => r.run(["commit", "--amend", "--all"]),
+  async rewrite(r) {
+    const pause = await r.run(["rewrite", "--output", "json"]);
+    return r.answer(pause, { "rewrite-plan": { commits: [{ changes: ["k1", "a.js"] }], skip: ["k2"] } });
+  },
+};
+
+test.each(Object.keys(MOVES))("undo takes back a %s, once, and keeps what was done since", async (kind) => {
+  const r = dirtyBranch();
+  const before = stateOf(r);
+  expect((await MOVES[kind](r)).code).toBe(0);
+  r.stage({ "since.txt": "since\n" });
+  expect((await r.run(["undo", "--dry-run"])).json.summary).toBe(`Would take back the ${kind}.`);
+  expect((await r.run(["undo"])).json.headSha).toBe(before[0]);
+  r.git("rm", "-qf", "since.txt");
+  expect(stateOf(r)).toEqual(before);
+  expect((await r.run(["undo"])).json.error.code).toBe("NO_CHANGES");
+});
+
+test.each([
+  ["moved on", (r) => r.commit({ "c.txt": "c\n" })],
+  ["staged since", (r) => r.stage({ "a.js": "other\n" })],
+  ["pushed", (r) => r.git("push", "-q", "origin", "work")],
+])("the undo of an amend refuses: %s", async (cause, act) => {
+  const r = dirtyBranch();
+  r.remote();
+  await MOVES.amend(r);
+  act(r);
+  const before = stateOf(r);
+  expect([(await r.run(["undo"])).json.error.message, stateOf(r)]).toEqual([expect.stringContaining(cause), before]);
+});
+
+test.each([
+  ["cut short", (r) => r.write(".git/smart-commit-undo.json", '{"version":1,"bra')],
+  ["of another shape", (r) => r.write(".git/smart-commit-undo.json", "null")],
+  ["a folder", (r) => r.write(".git/smart-commit-undo.json/x", "")],
+])("an undo file that is %s fails undo clearly, and nothing else", async (_, damage) => {
+  const r = repo();
+  r.remote();
+  damage(r);
+  expect((await r.run(["undo"])).json.error).toMatchObject({
+    code: "CONFIG_ERROR",
+    message: expect.stringContaining("damaged"),
+  });
+  r.write("a.txt", "a\n");
+  expect((await r.answer(await r.bridge())).json).toMatchObject({ status: "passed", didPush: true });
+});

@@ -12,7 +12,7 @@ import { type Synced, syncedSlot, syncPlanSlot } from "../../steps/journal/sync.
 import { assertMovable } from "../../steps/move/guards.ts";
 import { assertFilesFit, recallMove } from "../../steps/move/move-branch.ts";
 import { planSync } from "../../steps/sync/plan.ts";
-import { replayAndResolve } from "../../steps/sync/resolve.ts";
+import { keepingAnswers, replayAndResolve } from "../../steps/sync/resolve.ts";
 import { fetchSources } from "../../steps/sync/sources.ts";
 import { assertNothingUnmerged, carryUncommitted } from "../../steps/sync/uncommitted.ts";
 import { adoptSynced, announceSynced, describeDropped, writeSynced } from "../../steps/sync/write.ts";
@@ -53,11 +53,12 @@ export const command: Command<typeof sync, SyncFields> = {
     });
     if (ctx.isDryRun && !hasMoved) return preview(ctx, repo, plan, report);
 
-    const synced = await ctx.session.read(syncedSlot(repo), async () =>
-      writeSynced(repo, plan, await replayAndResolve(ctx, repo, plan)),
-    );
+    const synced = await ctx.session.read(syncedSlot(repo), async () => {
+      const replay = await replayAndResolve(ctx, repo, plan);
+      return keepingAnswers(ctx, repo, writeSynced(repo, plan, replay));
+    });
     if (synced.tip === plan.head) return { status: "ok", summary: upToDate(plan) };
-    if (!hasMoved) await adoptSynced(ctx, repo, plan, synced);
+    if (!hasMoved) await keepingAnswers(ctx, repo, adoptSynced(ctx, repo, plan, synced));
     const method = methodOf(plan, synced.copies.length, synced.dropped);
     report({ method, headSha: synced.tip, droppedCommits: synced.dropped, conflictedFiles: synced.conflictedFiles });
     if (!ctx.isDryRun) await announceSynced(ctx, repo, synced);

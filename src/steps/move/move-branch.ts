@@ -106,7 +106,7 @@ export function wouldLoseWork(gitPaths: string[], kind: Move["kind"]): Failure {
     `The ${kind} would overwrite uncommitted work at ${showPaths(gitPaths)}. Nothing has changed.`,
     kind === "undo"
       ? "Move that work out of the way, then run this again."
-      : "Commit that work and sync again, to resolve it as a conflict. Or move it out of the way, and resume.",
+      : "Commit that work, so that it can be resolved as a conflict, or move it out of the way. Then run this again.",
   );
 }
 

@@ -1,3 +1,4 @@
+import { Failure } from "../../domain/failure.ts";
 import { scanText } from "../../domain/secrets/gate.ts";
 import {
   type Conflict,
@@ -44,6 +45,16 @@ export async function replayAndResolve(ctx: Context, repo: Repository, plan: Syn
     });
     ctx.session.record(resolutionsSlot(repo), { ...resolutions, ...answered });
   }
+}
+
+/** A new run would ask for the resolutions again, so a failure of `work` points to the session that holds them. */
+export function keepingAnswers<T>(ctx: Context, repo: Repository, work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    const isResumable = error instanceof Failure && error.code !== "REPOSITORY_MOVED";
+    if (!isResumable || !ctx.session.recall(resolutionsSlot(repo))) throw error;
+    const hint = `${error.hint} To keep the resolutions, use: ${ctx.spell("resume", ctx.session.folder())}`;
+    throw new Failure(error.code, error.message, hint, error.fields);
+  });
 }
 
 async function describe(ctx: Context, repo: Repository, { conflict, revisions }: OpenConflict): Promise<ShownConflict> {
