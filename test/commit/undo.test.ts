@@ -83,7 +83,7 @@ const MOVES = {
   },
 };
 
-test.each(Object.keys(MOVES))("undo takes back a %s, once, and keeps what was done since", async (kind) => {
+test.each(Object.keys(MOVES))("undo takes back the %s, once, and keeps what was done since", async (kind) => {
   const r = dirtyBranch();
   const before = stateOf(r);
   expect((await MOVES[kind](r)).code).toBe(0);
@@ -122,4 +122,16 @@ test.each([
   });
   r.write("a.txt", "a\n");
   expect((await r.answer(await r.bridge())).json).toMatchObject({ status: "passed", didPush: true });
+});
+
+test.each([
+  ["goes back to where it started", () => {}, "main\n* work"],
+  ["stays there if the old branch has moved", (r) => r.git("branch", "-f", "work", "topic"), "main\n* topic\n  work"],
+])("the undo of a commit on a new branch %s", async (_, act, branches) => {
+  const r = dirtyBranch();
+  const before = stateOf(r);
+  expect((await commit(r, "--branch", "topic")).code).toBe(0);
+  act(r);
+  expect((await r.run(["undo"])).code).toBe(0);
+  expect([r.git("branch").trim(), stateOf(r)]).toEqual([branches, before]);
 });

@@ -202,6 +202,7 @@ describe("the remote branch", () => {
     const { r, mate } = pushed();
     r.stage({ "a.js": lines({ 5: "amended" }) });
     await amend(r);
+    expect(r.status()).toBe("");
     expect((await sync(r)).json).toMatchObject({ status: "ok", method: null });
     mate.push({ "t.txt": "t\n" }, "feat: theirs", "work");
     expect((await sync(r)).json.takenCommitCount).toBe(1);

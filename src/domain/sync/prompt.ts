@@ -42,7 +42,7 @@ export async function conflictsPrompt(shown: ShownConflict[], knownSecrets: stri
   }
   return {
     task: task.trim(),
-    answerShape: '{"resolutions": [{"id": "x1", "text": "..."}, {"id": "x2", "take": "branch|target"}]}',
+    answerShape: '{"resolutions": [{"id": "<id>", "text": "..."}, {"id": "<id>", "take": "branch|target"}]}',
     materials: [{ title: "conflicts", subject: "conflicts", text: blocks.join("\n\n") }],
     fields: { conflicts: shown.map(({ conflict }, place) => ({ id: conflictId(place), filePath: conflict.paths[0] })) },
   };
