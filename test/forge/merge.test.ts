@@ -127,6 +127,20 @@ describe("merging on any forge", () => {
     expect((await cli.run(merge())).json.reasons).toEqual(["it is closed"]);
   });
 
+  it("does not merge into a parent branch that was merged and left standing", async () => {
+    const { clone } = world;
+    const [cli, parent] = [alice(), await world.openPull({ "below.txt": "below\n" })];
+    const child = await world.branch(parent.branch);
+    await clone.commit("Above", { "above.txt": "above\n" });
+    await cli.run(["pr", "create", "--description", "Above"]);
+    await parent.others.merge(world.bob, "squash");
+    expect((await cli.run(merge())).json.reasons).toEqual([expect.stringContaining("merged into main already")]);
+    expect((await cli.run(["status", ...JSON_OUTPUT])).json.next).toMatch(/update --target-branch main$/);
+    await cli.run(["pr", "update", "--target-branch", "main"]);
+    await cli.run(["sync"]);
+    expect(await clone.git("diff", "--name-only", "origin/main", child)).toBe("above.txt");
+  });
+
   it("does not use an admin's power to pass the rules, by itself either", async () => {
     const [cli, pull] = [alice(), await world.openPull({ "ruled.txt": "a\n" })];
     await world.forge.protect(world.project, "main", { requiredChecks: ["test"], requiredApprovals: 1 });

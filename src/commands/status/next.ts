@@ -6,7 +6,7 @@ import type { PullStatus } from "./schema.ts";
 export interface Situation {
   /** Absent when the checkout has nothing to do with the pull request that was named. */
   local?: LocalStatus;
-  pull?: PullStatus & { hasNewFeedback: boolean };
+  pull?: PullStatus & { hasNewFeedback?: boolean; betterBase?: string };
   /** The forge has been asked, so a missing pull request is really missing. */
   isForgeAsked: boolean;
 }
@@ -27,6 +27,7 @@ export function nextCommand(ctx: Context, { local, pull, isForgeAsked }: Situati
   }
   if (!pull || !isOpen) return ctx.spell("status");
   const url = local ? [] : [pull.url];
+  if (pull.betterBase) return ctx.spell("pull-request", "update", ...url, "--target-branch", pull.betterBase);
   if (pull.hasNewFeedback || pull.checks === "failing") return ctx.spell("pull-request", "address", ...url);
   const isStale = pull.hasConflicts || pull.blockers.some((blocker) => /behind|rebase/.test(blocker));
   if (local && isStale) return ctx.spell("sync");

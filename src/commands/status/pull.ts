@@ -7,6 +7,7 @@ import { checkedOutBranch, type FoundPull, findBranchPull } from "../../steps/pu
 import type { PushedBranch } from "../../steps/pull-request/forge-access.ts";
 import { findCommit, findPushedTip } from "../../steps/pull-request/local-branch.ts";
 import { QUICK_LOOK } from "../../steps/pull-request/route.ts";
+import { baseAfterParent } from "../../steps/pull-request/target.ts";
 import { awaitStanding, hasPendingCheck } from "../../steps/pull-request/wait.ts";
 import type { PullStatus } from "./schema.ts";
 
@@ -17,6 +18,8 @@ export interface ForgeStatus {
   pull?: PullRequest;
   status?: PullStatus;
   hasNewFeedback?: boolean;
+  /** Where it belongs, if it is stacked on a branch that has been merged. */
+  betterBase?: string;
   isCheckedOut?: boolean;
 }
 
@@ -39,9 +42,10 @@ export async function readPullStatus(
   const waited = awaitStanding(ctx, forge, ref, deadline, await waitsFor(found));
   // With no wait the feedback is read at the same time, which saves a round trip.
   const known = deadline === undefined && found.pull ? Promise.resolve(found.pull) : waited.then(({ pull }) => pull);
-  const [standing, feedback] = await Promise.all([
+  const [standing, feedback, betterBase] = await Promise.all([
     waited,
-    known.then((pull) => forge.feedback(pull).catch(withoutFeedback)),
+    known.then((pull) => forge.feedback(pull).catch(doWithout)),
+    known.then((pull) => baseAfterParent(ctx, forge, pull).catch(doWithout)),
   ]);
   const { pull } = standing;
   const isCheckedOut = (await checkedOutBranch(found, pull)) !== undefined;
@@ -49,12 +53,13 @@ export async function readPullStatus(
     pull,
     status: toStatus(standing),
     hasNewFeedback: feedback ? hasNewFeedback(standing, feedback) : standing.openThreads > 0,
+    betterBase,
     isCheckedOut,
   };
 }
 
-/** The feedback only sharpens `next`, so a status does not fail for lack of it. */
-function withoutFeedback(error: unknown): undefined {
+/** What only sharpens `next` must not fail a status. */
+function doWithout(error: unknown): undefined {
   if (!(error instanceof ForgeError)) throw error;
 }
 

@@ -35,7 +35,11 @@ export const command: Command<typeof status, StatusFields> = {
       : await askForge(ctx, repo as Repository, deadline);
     const isCheckedOut = !named || remote?.isCheckedOut;
     const local = repo && (await readLocalStatus(ctx, repo, isCheckedOut ? remote?.pull : undefined));
-    const pull = remote?.status && { ...remote.status, hasNewFeedback: remote.hasNewFeedback === true };
+    const pull = remote?.status && {
+      ...remote.status,
+      hasNewFeedback: remote.hasNewFeedback,
+      betterBase: remote.betterBase,
+    };
     const next = nextCommand(ctx, {
       local: isCheckedOut ? local : undefined,
       pull,

@@ -17,7 +17,7 @@ import {
   recordedRemotes,
 } from "./forge-access.ts";
 import { findProjects, QUICK_LOOK } from "./route.ts";
-import { noteBaseOf } from "./target.ts";
+import { baseAfterParent, noteBaseOf } from "./target.ts";
 
 /** The pull request that a command is about. */
 export interface FoundPull {
@@ -157,6 +157,13 @@ export async function askAboutBranch(ctx: Context, repo: Repository): Promise<Br
     findBranchPull(ctx, forge, source).catch(orNothing),
     forge.branch(source.access.project, source.destination.branch).catch(orNothing),
   ]);
+  const base = pull && (await baseAfterParent(ctx, forge, pull).catch(orNothing));
+  if (pull && base) {
+    const retarget = ctx.spell("pull-request", "update", "--target-branch", base);
+    ctx.warn(
+      `${pull.url} still targets ${pull.targetBranch}, which was merged. Retarget it, then sync again: ${retarget}`,
+    );
+  }
   return {
     pullRequestBase: pull?.state === "open" ? pull.targetBranch : undefined,
     isProtected: tip?.isProtected ?? false,

@@ -1,7 +1,7 @@
 import type { Forge, PullRequest, Route } from "../../forge/types.ts";
 import { firstMergeBase } from "../../git/merge-base.ts";
 import { readRemoteSettings } from "../../git/remotes.ts";
-import type { Repository } from "../../git/repository.ts";
+import { type Repository, readPosition } from "../../git/repository.ts";
 import { runGit, tryGit } from "../../git/run.ts";
 import { cutFrom, rememberTarget } from "../branch/target.ts";
 import { isSharedBranch } from "../branch/trunk.ts";
@@ -48,16 +48,29 @@ async function branchOfOrigin(
 export async function liveTarget(ctx: Context, forge: Forge, route: Route, name: string): Promise<string> {
   const { project, targetBranch: usual } = route;
   for (let [branch, depth] = [name, 0]; branch !== usual && depth < DEEPEST_STACK; depth++) {
-    const [tip, latest] = await Promise.all([
-      forge.branch(project, branch),
-      forge.findLatest({ project, sourceProject: project, sourceBranch: branch, targetBranch: "" }),
-    ]);
-    const isLongLived = tip && (tip.isProtected || isSharedBranch(ctx, branch, usual));
-    const isMerged = latest?.state === "merged" && !isLongLived && (!tip || tip.sha === latest.headSha);
-    if (!isMerged) return tip ? branch : usual;
-    branch = latest.targetBranch;
+    const { exists, successor } = await mergedInto(ctx, forge, project, branch);
+    if (!successor) return exists ? branch : usual;
+    branch = successor;
   }
   return usual;
+}
+
+/** `successor` took all of the branch's work. A branch that lives on after its merges has none. */
+async function mergedInto(
+  ctx: Context,
+  forge: Forge,
+  project: string,
+  branch: string,
+): Promise<{ exists: boolean; successor?: string }> {
+  const [tip, latest] = await Promise.all([
+    forge.branch(project, branch),
+    forge.findLatest({ project, sourceProject: project, sourceBranch: branch, targetBranch: "" }),
+  ]);
+  const livesOn = tip && (tip.isProtected || isSharedBranch(ctx, branch, undefined) || tip.sha !== latest?.headSha);
+  return {
+    exists: tip !== undefined,
+    successor: latest?.state === "merged" && !livesOn ? latest.targetBranch : undefined,
+  };
 }
 
 /** The open pull request whose own commits this branch is built on. In a deeper stack, the nearest. */
@@ -121,9 +134,16 @@ export async function noteBaseOf(
   { repo, access, destination }: PushedBranch,
   { fromFork, targetBranch }: Pick<PullRequest, "fromFork" | "targetBranch">,
 ): Promise<void> {
-  if (!repo.branch || ctx.isDryRun) return;
-  // A resume may find another branch checked out.
-  const { destination: current } = await planPush(ctx, repo, repo.branch);
+  // The run may have made the branch since it began, and a resume may find another one checked out.
+  const { branch } = await readPosition(repo);
+  if (!branch || ctx.isDryRun) return;
+  const { destination: current } = await planPush(ctx, repo, branch);
   const remote = fromFork ? access.upstreamRemote : destination.remote;
-  if (current?.branch === destination.branch) await rememberTarget(repo, repo.branch, remote, targetBranch);
+  if (current?.branch === destination.branch) await rememberTarget(repo, branch, remote, targetBranch);
+}
+
+/** Where a stacked pull request belongs now, if the one below it was merged and its branch left standing. */
+export async function baseAfterParent(ctx: Context, forge: Forge, pull: PullRequest): Promise<string | undefined> {
+  if (pull.state !== "open" || isSharedBranch(ctx, pull.targetBranch, undefined)) return undefined;
+  return (await mergedInto(ctx, forge, pull.project, pull.targetBranch)).successor;
 }

@@ -18,6 +18,7 @@ import {
   reasonsAgainstMerge,
   retireBranch,
 } from "../../../steps/pull-request/merge.ts";
+import { baseAfterParent } from "../../../steps/pull-request/target.ts";
 import { awaitStanding, hasPendingCheck, waitDeadline } from "../../../steps/pull-request/wait.ts";
 import type { mergePullRequest } from "./definition.ts";
 import { keepAnswer, requireReview } from "./review.ts";
@@ -83,18 +84,35 @@ function isWorthWaiting(standing: Standing): boolean {
 
 async function assertMergeable(ctx: Context, found: FoundPull, standing: Standing, isNamed: boolean): Promise<void> {
   const { pull } = standing;
-  const reasons = reasonsAgainstMerge(standing);
-  const source = pull.state === "open" ? await checkedOutBranch(found, pull) : undefined;
+  const doubts = await findDoubts(ctx, found, pull);
+  if (isNamed) for (const { reason } of doubts) ctx.warn(`Take care: ${reason}.`);
+  const reasons = [...reasonsAgainstMerge(standing), ...(isNamed ? [] : doubts.map(({ reason }) => reason))];
+  if (reasons.length === 0) return;
+  const again = ["pull-request", "merge", ...(isNamed || doubts[0] ? [pull.url] : [])];
+  const hint =
+    doubts[0] && !isNamed
+      ? `Run ${doubts[0].remedy} first, or name it to merge it as it is: ${ctx.spell(...again)}`
+      : isWorthWaiting(standing)
+        ? `Wait for the checks: ${ctx.spell(...again, "--wait")}`
+        : askStatus(ctx, pull);
+  throw new NotMergeable(pull.url, reasons, hint);
+}
+
+/** What the forge allows, but the user is unlikely to mean. Giving the pull request's URL makes each a warning. */
+async function findDoubts(
+  ctx: Context,
+  found: FoundPull,
+  pull: PullRequest,
+): Promise<{ reason: string; remedy: string }[]> {
+  if (pull.state !== "open") return [];
+  const [source, base] = await Promise.all([checkedOutBranch(found, pull), baseAfterParent(ctx, found.forge, pull)]);
   const unpushed = source ? await countUnpushed(source, pull) : 0;
   const leftBehind = `${source?.repo.branch} has ${plural(unpushed, "commit")} that it lacks`;
-  if (unpushed > 0 && isNamed) ctx.warn(`Only what is pushed is merged: ${leftBehind}.`);
-  if (unpushed > 0 && !isNamed) {
-    const hint = `Push first (${ctx.spell("push")}), or name it to merge it as it is: ${ctx.spell("pull-request", "merge", pull.url)}`;
-    throw new NotMergeable(pull.url, [...reasons, leftBehind], hint);
-  }
-  if (reasons.length === 0) return;
-  const wait = `Wait for the checks: ${ctx.spell("pull-request", "merge", ...(isNamed ? [pull.url] : []), "--wait")}`;
-  throw new NotMergeable(pull.url, reasons, isWorthWaiting(standing) ? wait : askStatus(ctx, pull));
+  const deadEnd = `its target, ${pull.targetBranch}, has been merged into ${base} already`;
+  return [
+    ...(unpushed > 0 ? [{ reason: leftBehind, remedy: ctx.spell("push") }] : []),
+    ...(base ? [{ reason: deadEnd, remedy: ctx.spell("pull-request", "update", "--target-branch", base) }] : []),
+  ];
 }
 
 async function countUnpushed(source: PushedBranch, { headSha }: PullRequest): Promise<number> {
