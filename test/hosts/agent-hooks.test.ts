@@ -72,6 +72,7 @@ test("asks once about the same changes, and never in reply to its own session", 
   r.write("a.txt", "formatted by a git hook\n");
   const resume = { tool_input: { command: `scha resume ${sessionIn(json.reason)}` } };
   expect(await fire(r, "claude tool", resume)).toMatchObject(IDLE);
+  expect(await fire(r, "claude tool", { tool_name: "mcp__scha__commit" })).toMatchObject(IDLE);
   expect((await fire(r, "claude tool")).json.reason).toContain("formatted by a git hook");
 });
 

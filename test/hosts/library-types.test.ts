@@ -25,6 +25,10 @@ export const pushed: boolean = (await run("push", { "force-with-lease": true }))
 await run("commit", { amend: true });
 await run("rewrite", { base: "HEAD~3", split: "off" });
 await run("sync", { onto: "main", merge: true });
+export const next: string | null = (await run("status", { wait: true })).result.next;
+await run("pull-request address", { "dry-run": true });
+await run("pull-request update", { title: "…", ready: true });
+await run("pull-request merge", { method: "squash" });
 export const written: string = (await run("mcp install", { host: "codex" })).result.files[0].path;
 // @ts-expect-error: the text is always returned
 await run("ship", { output: "json" });

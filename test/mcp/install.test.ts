@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { parseJSONC } from "confbox/jsonc";
 import { parseTOML } from "confbox/toml";
 import { expect, test } from "vitest";
 import { repo, sandbox } from "../support/sandbox.ts";
@@ -36,6 +37,22 @@ test("other servers and settings stay, and so do the user's additions to our ent
   expect(after.mcpServers.scha.command).not.toBe(scha.command);
   expect(after.mcpServers.scha.args.slice(-3)).toEqual(scha.args);
   expect(r.read(".mcp.json")).toContain('\r\n\t"theme"');
+});
+
+test.each([
+  '// {mine}\n{\n  "mcpServers": { // here\n    "other": { "command": "x" },\n  },\n}\n',
+  '{ /* none yet */ "mcpServers": {} }',
+  '{\n  // "mcpServers": {}\n}\n',
+])("comments in a JSON file stay: %j", async (text) => {
+  const r = repo();
+  r.write(".cursor/mcp.json", text);
+  expect([actionOf(await install(r, "cursor")), actionOf(await install(r, "cursor"))]).toEqual([
+    "updated",
+    "unchanged",
+  ]);
+  const after = r.read(".cursor/mcp.json");
+  expect(parseJSONC(after, { allowTrailingComma: true }).mcpServers.scha.args).toContain("mcp");
+  expect(after.replace(/\n {4}"(?:mcpServers|scha)":\{.*?\]\}+?,?(?= \/\/|\} \}|\n)/, "")).toBe(text);
 });
 
 test("Codex's file keeps its comments, when the entry is added and when it is mended", async () => {

@@ -18,7 +18,7 @@ test("lists its tools in under 8,000 bytes, with no argument that lifts a guard"
   const { client } = await connect(sandbox());
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name).join(" ")).toBe(
-    "review commit ship push rewrite sync undo report pull_request_review answer",
+    "review commit ship push rewrite sync status undo report pull_request_review pull_request_address pull_request_update pull_request_merge answer",
   );
   expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThan(8000);
   const names = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));

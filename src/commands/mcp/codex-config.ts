@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from "node:util";
 import { parseTOML } from "confbox/toml";
 import { configError } from "../../domain/failure.ts";
 import { isRecord } from "../../domain/text.ts";
 import type { Environment } from "../../system/environment.ts";
 import { BRIEFING_TOOLS } from "./definition.ts";
-import { type Launch, SERVER_NAME } from "./entry.ts";
+import { isSameData, type Launch, type LaunchOver, SERVER_NAME } from "./entry.ts";
 
 type Config = { mcp_servers?: Record<string, object | undefined> };
 
@@ -24,12 +23,7 @@ const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`;
 const VALUE = String.raw`${STRING}|\[(?:${STRING}|#.*\n|[^\]"'#])*\]`;
 
 /** Edits the text, since writing parsed TOML back would lose its comments. The result is parsed to prove it right. */
-export function withCodexServer(
-  text: string,
-  path: string,
-  launchOver: (earlier: unknown) => Launch,
-  env: Environment,
-): string {
+export function withCodexServer(text: string, path: string, launchOver: LaunchOver, env: Environment): string {
   const before = parse(text);
   const refuse = (reason: string, remedy: string): Error =>
     configError(`Cannot merge into ${path}: ${reason}.`, `The file was not changed. ${remedy}, then run this again.`);
@@ -39,9 +33,9 @@ export function withCodexServer(
   const launch = launchOver(earlier);
   const entry = { ...(earlier ?? firstEntry(launch, env)), ...launch };
   const wanted = { ...before, mcp_servers: { ...before.mcp_servers, [SERVER_NAME]: entry } };
-  if (isSame(before, wanted)) return text;
+  if (isSameData(before, wanted)) return text;
   const edited = earlier ? withLaunch(text, launch) : withTable(text, entry);
-  if (isSame(parse(edited), wanted)) return edited;
+  if (isSameData(parse(edited), wanted)) return edited;
   throw refuse("its servers are written inline", "Give each its own [mcp_servers.NAME] table");
 }
 
@@ -61,11 +55,6 @@ function parse(text: string): Config | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Through JSON, so that neither prototypes nor the parser's notes on formatting count. */
-function isSame(a: object | undefined, b: object): boolean {
-  return isDeepStrictEqual(JSON.parse(JSON.stringify(a ?? null)), JSON.parse(JSON.stringify(b)));
 }
 
 /** JSON's strings and numbers are TOML's too. */

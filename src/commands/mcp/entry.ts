@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { configError } from "../../domain/failure.ts";
 import { isRecord } from "../../domain/text.ts";
 
@@ -6,6 +7,14 @@ export const SERVER_NAME = "scha";
 export interface Launch {
   command: string;
   args: string[];
+}
+
+/** Gets the entry that the file has for us already, if any. */
+export type LaunchOver = (earlier: unknown) => Launch;
+
+/** Through JSON, so that neither prototypes nor a parser's notes on formatting count. */
+export function isSameData(a: object | undefined, b: object): boolean {
+  return isDeepStrictEqual(JSON.parse(JSON.stringify(a ?? null)), JSON.parse(JSON.stringify(b)));
 }
 
 /** How the server starts. Flags that the user has added to an earlier entry stay, unless `flags` replaces them. */

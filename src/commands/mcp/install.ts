@@ -1,16 +1,13 @@
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import { stringifyJSON } from "confbox/json";
-import { isRecord } from "../../domain/text.ts";
 import type { Command } from "../../engine/command.ts";
 import type { Environment } from "../../system/environment.ts";
 import { applyEdits, describeFiles, installRoot, readIfPresent, warnIfPathIsLocal } from "../install/files.ts";
 import { hostNamed } from "../install/host-name.ts";
-import { parseSettings, unreadable } from "../install/json-settings.ts";
 import type { InstallFields } from "../install/schema.ts";
 import { withCodexServer } from "./codex-config.ts";
 import type { installMcp } from "./definition.ts";
-import { type Launch, launchOver, SERVER_NAME } from "./entry.ts";
+import { type LaunchOver, launchOver } from "./entry.ts";
+import { withJsonServer } from "./json-config.ts";
 
 interface Client {
   /** From the repository's root. */
@@ -19,7 +16,7 @@ interface Client {
   userFile: string;
   /** A variable that moves the user's file, and the file's name there. */
   moved?: [string, string];
-  edit(text: string, path: string, launchOver: (earlier: unknown) => Launch, env: Environment): string;
+  edit(text: string, path: string, launchOver: LaunchOver, env: Environment): string;
   /** What is left to do after installing in a repository. */
   approval: string;
 }
@@ -74,13 +71,3 @@ export const command: Command<typeof installMcp, InstallFields> = {
     };
   },
 };
-
-function withJsonServer(text: string, path: string, launchOver: (earlier: unknown) => Launch): string {
-  const settings = parseSettings(text.trim() ? text : '{\n  "mcpServers": {}\n}\n', path);
-  const servers = settings.mcpServers ?? {};
-  if (!isRecord(servers)) throw unreadable(path, '"mcpServers" is not an object');
-  const earlier = servers[SERVER_NAME] as object | undefined;
-  const entry = { ...(earlier ?? { type: "stdio" }), ...launchOver(earlier) };
-  if (isDeepStrictEqual(earlier, entry)) return text;
-  return stringifyJSON(Object.assign(settings, { mcpServers: { ...servers, [SERVER_NAME]: entry } }));
-}

@@ -41,9 +41,22 @@ export const TOOLS: Record<string, ToolSpec> = {
   push: offer("push", "force-with-lease", "dry-run"),
   rewrite: offer("rewrite", "base", "root", "message", "split", "dry-run"),
   sync: offer("sync", "onto", "merge", "dry-run"),
+  status: offer("status", "url", "wait", "timeout"),
   undo: offer("undo", "dry-run"),
   report: offer("report generate", "period", "start-date", "end-date", "report-ai"),
   pull_request_review: offer("pull-request review", "url", "dry-run"),
+  pull_request_address: offer("pull-request address", "url", "dry-run"),
+  pull_request_update: offer(
+    "pull-request update",
+    "url",
+    "title",
+    "description",
+    "target-branch",
+    "ready",
+    "draft",
+    "dry-run",
+  ),
+  pull_request_merge: offer("pull-request merge", "url", "method", "wait", "timeout", "dry-run"),
   answer: {
     command: "resume",
     flags: {
@@ -57,8 +70,20 @@ export const TOOLS: Record<string, ToolSpec> = {
 /** `--no-push` is `push: false`, as in the library. */
 export const argumentName = (flag: string): string => flag.replace(/^no-/, "");
 
-/** The server's instructions explain these once, since every byte of a definition is sent with each model request. */
-const EXPLAINED_ONCE = ["repo", "dry-run"];
+/** Every byte of a definition is sent with each model request, so these go without a description. */
+const SELF_EXPLAINING = [
+  "repo",
+  "url",
+  "dry-run",
+  "signoff",
+  "title",
+  "description",
+  "target-branch",
+  "draft",
+  "ready",
+];
+/** Value hints that tell more than the type does. */
+const UNITS = ["seconds", "YYYY-MM-DD"];
 
 /** Without this, Claude Code shows only the first 2 KB of a result over 50,000 characters. */
 const LONG_RESULTS = { "anthropic/maxResultSizeChars": 99_000 };
@@ -81,15 +106,18 @@ export function listTools(): Tool[] {
         properties: name === "answer" ? { ...properties, answers: ANSWERS } : properties,
         ...(required.length > 0 && { required }),
       },
+      // Clients run such a tool without asking the user.
+      ...(name === "status" && { annotations: { readOnlyHint: true } }),
       ...(BRIEFING_TOOLS.includes(name) && { _meta: LONG_RESULTS }),
     };
   });
 }
 
 function schemaOf(name: string, flag: FlagDef): object {
-  if (EXPLAINED_ONCE.includes(name) || flag.description === `Sets ${flag.setting}`) return { type: scalarType(flag) };
+  if (SELF_EXPLAINING.includes(name)) return { type: scalarType(flag) };
   const text = flag.description?.replace(/^(?:After --|On a resume): /, "").replaceAll("--", "");
-  const description = name.startsWith("no-") ? `false: ${text}` : text;
+  const unit = UNITS.includes(flag.valueHint ?? "") ? ` (${flag.valueHint})` : "";
+  const description = `${name.startsWith("no-") ? "false: " : ""}${text}${unit}`;
   if (flag.repeats) return { type: "array", items: { type: scalarType(flag) }, description };
   return { type: scalarType(flag), ...("options" in flag && { enum: flag.options }), description };
 }
