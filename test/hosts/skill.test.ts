@@ -20,7 +20,7 @@ test("writes one short skill to both folders, and a second run changes nothing",
 test("--user needs no repository", async () => {
   const box = sandbox();
   expect((await install(box, "--user")).json.warnings).toEqual([]);
-  expect(readFileSync(join(box.env.HOME, FILES[1]), "utf8")).toContain("--review-only");
+  expect(readFileSync(join(box.env.HOME, FILES[1]), "utf8")).toContain("-- PATH");
 });
 
 test("an edited skill is kept unless --force is given", async () => {

@@ -3,7 +3,7 @@ import { defineCommand } from "../../engine/command.ts";
 import { COMMIT_MESSAGE, DRY_RUN, NEW_BRANCH, REPEATED_REPO, SELECTION, SIGN_OFF, SPLIT } from "../shared-flags.ts";
 
 export const commit = defineCommand({
-  description: "Commit a change as one or several clean commits, with no review and no push",
+  description: "Make one or several clean commits, with no review and no push",
   flags: {
     ...REPEATED_REPO,
     ...SPLIT,

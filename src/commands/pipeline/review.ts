@@ -80,7 +80,8 @@ export async function decide(
 ): Promise<RoundVerdict | undefined> {
   const verdict = await offerRound(ctx, rules, round);
   if (!verdict?.review) return verdict;
-  const { review } = verdict;
+  const { review, summarizedFiles } = verdict;
+  if (summarizedFiles.length > 0 && !isSecond) report({ summarizedFiles });
   const isPassed = passes(review, rules.threshold);
   const { score, summary: reviewSummary, details: reviewDetails } = review;
   if (!isPassed || !isSecond)

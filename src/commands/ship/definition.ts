@@ -13,7 +13,7 @@ import {
 } from "../shared-flags.ts";
 
 export const ship = defineCommand({
-  description: "Branch, review, commit, push and open a pull request, as far as each is needed",
+  description: "Branch, review, commit, push and open a pull request, as needed",
   flags: {
     ...SELECTION,
     ...NEW_BRANCH,

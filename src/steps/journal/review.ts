@@ -63,3 +63,4 @@ export const receiptsEffect = (name: string): EffectSlot<true> => effectSlot(`re
 export const unstoredReceiptsSlot = ({ root }: RepositoryScope): Slot<string> => slot(`receipts:${root}`);
 /** Tells a round that is decided anew, as after a dismissal, from one that is only replayed. */
 export const roundOutcomeSlot = ({ key }: KeyedScope): Slot<string> => slot(`${key}:outcome`);
+export const summarizedSlot = ({ key }: KeyedScope): Slot<string[]> => slot(`${key}:summarized`);

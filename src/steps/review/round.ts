@@ -5,7 +5,7 @@ import type { ReviewRules } from "../../domain/review/prompt.ts";
 import { once } from "../../domain/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
-import { blockedRoundSlot, coverageSlot, dismissalsSlot, roundOutcomeSlot } from "../journal/review.ts";
+import { blockedRoundSlot, coverageSlot, dismissalsSlot, roundOutcomeSlot, summarizedSlot } from "../journal/review.ts";
 import { workSlot } from "../journal/snapshot.ts";
 import { lowest, saveReceipts } from "../receipts/unreviewed.ts";
 import { awaitFix } from "../snapshot/work.ts";
@@ -21,6 +21,8 @@ const PLAN_NOTE = "If the plan skips anything, judge only what it commits.";
 export interface RoundVerdict {
   /** Its findings are numbered, and lack those that were dismissed. Absent if there was nothing to review. */
   review?: Review;
+  /** The files that got one line in place of their diff. */
+  summarizedFiles: string[];
   /** Leaves the receipts of a pass, apart from the files of `skippedPaths`. */
   keep(skippedPaths?: string[]): Promise<void>;
 }
@@ -35,7 +37,7 @@ export async function offerRound(ctx: Context, rules: ReviewRules, round: Round)
       plan.score === undefined
         ? undefined
         : { score: plan.score, summary: "It passed an earlier review.", details: [] };
-    return { review, keep: async () => {} };
+    return { review, summarizedFiles: [], keep: async () => {} };
   }
   const raw = sections.map((section) => section.raw).join("");
   const earlier = await earlierCoverage(ctx, round);
@@ -46,7 +48,13 @@ export async function offerRound(ctx: Context, rules: ReviewRules, round: Round)
   );
 
   const shown: (Section & ReviewProgress)[] = [];
+  const summarized = new Set(snapshot?.summarizedFiles);
   for (const section of fix ? [fix] : sections) {
+    const { files } = section.target;
+    const listSummarized = async (): Promise<string[]> =>
+      (await files()).flatMap((file) => (file.summarizedAs ? file.path : []));
+    if (files !== snapshot?.files)
+      for (const path of await ctx.session.read(summarizedSlot(section.target), listSummarized)) summarized.add(path);
     const notes = once(async () => [
       ...(labels ? [{ text: PLAN_NOTE, materials: [] }] : []),
       ...(await dismissalNotes(ctx, repo, section.target)),
@@ -97,7 +105,7 @@ export async function offerRound(ctx: Context, rules: ReviewRules, round: Round)
     const kept = skipped.size > 0 ? filterRaw(raw, (gitPath) => !skipped.has(gitPath)) : raw;
     return saveReceipts(ctx, repo, outcome, kept, lowest([review.score, plan.partialScore]) as number);
   };
-  return { review, keep };
+  return { review, summarizedFiles: [...summarized], keep };
 }
 
 /** Numbers come before dismissals, so that sending the same `--dismiss` twice cannot hit another finding. */
