@@ -4,7 +4,17 @@ import type { Gateway } from "../../test/support/forge/gateway.ts";
 import type { TestForge, TestUser } from "../../test/support/forge/types.ts";
 import type { Call } from "./call.ts";
 import { eachInterface } from "./interfaces.ts";
-import { inMilliseconds, interleave, type Job, median, type Place, type Row, ratio, type Scene } from "./measure.ts";
+import {
+  inMilliseconds,
+  inspect,
+  interleave,
+  type Job,
+  median,
+  type Place,
+  type Row,
+  ratio,
+  type Scene,
+} from "./measure.ts";
 import { inProject, type Workspace } from "./workspace.ts";
 
 const LATENCY_MS = 50;
@@ -67,6 +77,7 @@ export async function timeOnForge(
     "one by one ms": Math.round(median(spans.oneByOne)),
     "÷ one by one": ratio(median(spans.together), median(spans.oneByOne)),
     ...inMilliseconds(jobs, timeOf),
+    ...(await inspect(interfaces["npm CLI"], scene)),
   };
 }
 
