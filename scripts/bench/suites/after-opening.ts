@@ -1,65 +1,109 @@
-import { clientOf, cloneOf, newPull, numberedLines } from "../../../test/support/forge/clone.ts";
+import { type Clone, clientOf, cloneOf, newPull, numberedLines } from "../../../test/support/forge/clone.ts";
+import type { PullActions, TestForge, TestUser } from "../../../test/support/forge/types.ts";
 import type { Call } from "../call.ts";
 import { eachForge, signedIn, timeOnForge } from "../forges.ts";
-import { CLI, throughCli } from "../interfaces.ts";
-import { inspect, type Row } from "../measure.ts";
+import type { Row } from "../measure.ts";
+import { repeat } from "../repositories.ts";
 import type { Workspace } from "../workspace.ts";
 
-const THREADS = 30;
-const CHECKS = ["unit", "lint", "e2e"];
-const HUGE_LOG_BYTES = 100 * 1024 * 1024;
-
-/** Coloured lines of passing tests, with the failure in the middle. */
-function logOf(bytes: number): Buffer {
-  const passing = numberedLines(1000, "2027-01-04T10:00:00.0000000Z \x1b[32m✓\x1b[0m cart.test.js > adds item");
-  const half = Buffer.alloc(bytes / 2, passing);
-  return Buffer.concat([half, Buffer.from("\n FAIL cart.test.js\nAssertionError: expected 3 to be 4\n"), half]);
+interface World {
+  forge: TestForge;
+  project: string;
+  author: TestUser;
+  reviewer: TestUser;
+  clone: Clone;
 }
 
-const STATUS: Call = { command: "status", isDone: ({ pullRequest }) => pullRequest.openThreads === THREADS };
-const ADDRESS: Call = { command: "pull-request address", isDone: ({ threads }) => threads.length === THREADS };
-const UPDATE: Call = {
-  command: "pull-request update",
-  flags: { title: "New", "dry-run": true },
-  isDone: ({ changed }) => changed.length === 1,
-};
-const MERGE: Call = { command: "pull-request merge", isDone: ({ pendingTurns }) => pendingTurns.length === 1 };
+interface Feedback {
+  threads: number;
+  failedChecks: number;
+  logBytes: number;
+}
 
-/** The commands for an open pull request. */
+const FILE = "feature.txt";
+const SMALL: Feedback = { threads: 1, failedChecks: 1, logBytes: 1e4 };
+const LARGE: Feedback = { threads: 30, failedChecks: 3, logBytes: 1e5 };
+const HUGE_LOG: Feedback = { threads: 1, failedChecks: 1, logBytes: 1e8 };
+
+const BRIEF: Call = { command: "pull-request address", isDone: ({ pendingTurns }) => pendingTurns.length === 1 };
+const UPDATE: Call = { command: "pull-request update", flags: { title: "Another title" } };
+const MERGE: Call = { command: "pull-request merge" };
+
+/** From an open pull request to its merge. */
 export default async function* (workspace: Workspace): AsyncGenerator<Row> {
   for await (const { forge, name } of eachForge()) {
-    const [author, reviewer] = [await forge.addUser("author"), await forge.addUser("reviewer")];
-    const project = await forge.addRepository({ owner: author, collaborators: [reviewer] });
-    const clone = await cloneOf(forge, project, author, workspace.dir);
-    await clone.commit("Start", { "README.md": "# Demo\n" });
-    await clone.git("switch", "--create", "work");
-    const sha = await clone.commit("Change", { "cart.js": numberedLines(THREADS) });
-    await clone.git("push", "--all", "origin");
-    const { number } = await clientOf(forge, author).create(newPull(project, "work"));
-    const comments = Array.from({ length: THREADS }, (_, at) => ({ path: "cart.js", line: at + 1, body: "Why?" }));
-    await forge.on(project, number).review(reviewer, { comments });
-
-    const scene = { place: signedIn(workspace, forge, author, clone.directory) };
-    const time = async (job: string, call: Call): Promise<Row> => ({
+    const world = await createWorld(forge, workspace.dir);
+    const place = signedIn(workspace, forge, world.author, world.clone.directory);
+    const measure = async (job: string, call: Call, reset?: () => Promise<unknown>): Promise<Row> => ({
       forge: name,
       job,
-      ...(await timeOnForge(workspace, forge, call, scene)),
+      ...(await timeOnForge(workspace, forge, call, { place, reset })),
     });
-    yield await time("merge, up to its review", MERGE);
-    yield await time("update, dry run", UPDATE);
-    for (const check of CHECKS)
-      await forge.postCheck(project, sha, { name: check, state: "failing", log: logOf(200_000) });
-    yield await time("status", STATUS);
-    yield await time(`address, ${THREADS} threads and ${CHECKS.length} failed checks`, ADDRESS);
 
-    await forge.postCheck(project, sha, { name: "unit", state: "failing", log: logOf(HUGE_LOG_BYTES) });
-    const startedAt = performance.now();
-    const memory = await inspect(throughCli(CLI, ADDRESS), scene);
-    yield {
-      forge: name,
-      job: "address, a 100 MB log",
-      "npm CLI ms": Math.round(performance.now() - startedAt),
-      ...memory,
-    };
+    for (const feedback of [SMALL, LARGE]) {
+      const { threads, failedChecks } = feedback;
+      const input = `${threads} threads, ${failedChecks} failed checks`;
+      await openWithFeedback(world, feedback);
+      yield await measure(`status, ${input}`, {
+        command: "status",
+        isDone: ({ pullRequest }) => pullRequest?.openThreads === threads && pullRequest.checks === "failing",
+      });
+      yield await measure(`address's brief, ${input}`, BRIEF);
+    }
+    yield await measure("address, with one reply", replying(), () => openWithFeedback(world, SMALL));
+    await openWithFeedback(world, HUGE_LOG);
+    yield await measure("address's brief, a 100 MB log", BRIEF);
+    yield await measure("update", UPDATE, () => open(world));
+    yield await measure("merge", MERGE, () => openApproved(world));
   }
+}
+
+function replying(): Call {
+  const replies = [{ thread: "t1", body: "It is checked earlier.", resolve: true }];
+  return { command: "pull-request address", answers: { "pr-address": { replies } } };
+}
+
+async function createWorld(forge: TestForge, dir: string): Promise<World> {
+  const author = await forge.addUser("author");
+  const reviewer = await forge.addUser("reviewer");
+  const project = await forge.addRepository({ owner: author, collaborators: [reviewer] });
+  const clone = await cloneOf(forge, project, author, dir);
+  await clone.commit("Start", { "README.md": "# Demo\n" });
+  await clone.git("push", "origin", "main");
+  return { forge, project, author, reviewer, clone };
+}
+
+let branches = 0;
+
+/** Opens a pull request from a new branch, which stays checked out. */
+async function open({ forge, project, author, clone }: World): Promise<{ pull: PullActions; sha: string }> {
+  const branch = `feature-${++branches}`;
+  await clone.git("fetch", "origin");
+  await clone.git("switch", "--create", branch, "--no-track", "origin/main");
+  const sha = await clone.commit("feat: add a feature", { [FILE]: numberedLines(LARGE.threads, branch) });
+  await clone.git("push", "--set-upstream", "origin", branch);
+  const { number } = await clientOf(forge, author).create(newPull(project, branch));
+  return { pull: forge.on(project, number), sha };
+}
+
+async function openWithFeedback(world: World, { threads, failedChecks, logBytes }: Feedback): Promise<void> {
+  const { pull, sha } = await open(world);
+  const comments = repeat(threads, (index) => ({ path: FILE, line: index + 1, body: "Can this be empty?" }));
+  await pull.review(world.reviewer, { verdict: "changes-requested", body: "Some questions.", comments });
+  for (let check = 0; check < failedChecks; check++) {
+    await world.forge.postCheck(world.project, sha, { name: `test ${check}`, state: "failing", log: log(logBytes) });
+  }
+}
+
+async function openApproved(world: World): Promise<void> {
+  const { pull, sha } = await open(world);
+  await pull.review(world.reviewer, { verdict: "approved" });
+  await world.forge.postCheck(world.project, sha, { name: "test", state: "passing" });
+}
+
+/** Coloured output with the failure in the middle. */
+function log(bytes: number): Buffer {
+  const line = "2027-01-01T10:00:00.0000000Z \x1b[32m✓\x1b[0m loads an item by its key (3 ms)\n";
+  const half = Buffer.from(line.repeat(bytes / 2 / line.length));
+  return Buffer.concat([half, Buffer.from("FAIL test/items.test.js\nAssertionError: expected 1 to be 2\n"), half]);
 }
