@@ -3,19 +3,11 @@ import { pathToFileURL } from "node:url";
 import type { Gateway } from "../../test/support/forge/gateway.ts";
 import type { TestForge, TestUser } from "../../test/support/forge/types.ts";
 import type { Call } from "./call.ts";
-import { eachInterface } from "./interfaces.ts";
-import {
-  inMilliseconds,
-  inspect,
-  interleave,
-  type Job,
-  median,
-  type Place,
-  type Row,
-  ratio,
-  type Scene,
-} from "./measure.ts";
+import { CLI, eachInterface, throughCli } from "./interfaces.ts";
+import { inMilliseconds, interleave, type Job, median, type Place, runIn, type Scene } from "./measure.ts";
 import { inProject, type Workspace } from "./workspace.ts";
+
+type Requests = Gateway["requests"];
 
 const LATENCY_MS = 50;
 
@@ -44,45 +36,47 @@ export function signedIn({ env }: Workspace, { apiUrl }: TestForge, { token }: T
   return { cwd, env: { ...env, ...access } };
 }
 
-/** Makes a call by turns on a forge that serves requests side by side, and on one that serves them one by one. */
-export async function timeOnForge(
-  workspace: Workspace,
-  { gateway }: TestForge,
-  call: Call,
-  scene: Scene,
-): Promise<Row> {
-  const spans = { together: [] as number[], oneByOne: [] as number[] };
-  let requests: Gateway["requests"] = [];
-  const delayed =
-    (job: Job, sample?: keyof typeof spans): Job =>
-    async (run, place) => {
-      gateway.reset();
-      Object.assign(gateway, { latencyMs: LATENCY_MS, oneByOne: sample === "oneByOne" });
-      await job(run, place);
-      const ends = gateway.requests.map(({ endedAt }) => endedAt);
-      if (sample) spans[sample].push(Math.max(...ends) - (gateway.requests[0]?.startedAt ?? 0));
-      if (sample === "together") requests = gateway.requests;
-      gateway.reset();
-    };
-  const interfaces = eachInterface(workspace, call);
-  const jobs = Object.fromEntries(
-    Object.entries(interfaces).map(([name, job]) => [name, delayed(job, name === "npm CLI" ? "together" : undefined)]),
-  );
-  const timeOf = await interleave(jobs, scene, 3);
-  await interleave({ oneByOne: delayed(interfaces["npm CLI"], "oneByOne") }, scene, 0);
-  return {
-    requests: requests.length,
-    "round trips": longestChain(requests),
-    "side by side ms": Math.round(median(spans.together)),
-    "one by one ms": Math.round(median(spans.oneByOne)),
-    "÷ one by one": ratio(median(spans.together), median(spans.oneByOne)),
-    ...inMilliseconds(jobs, timeOf),
-    ...(await inspect(interfaces["npm CLI"], scene)),
+/** A job on a forge that is 50 ms away. `onEnd` gets the requests that it made. */
+function delayed(gateway: Gateway, job: Job, onEnd?: (requests: Requests) => void, oneByOne = false): Job {
+  return async (run, place) => {
+    gateway.reset();
+    Object.assign(gateway, { latencyMs: LATENCY_MS, oneByOne });
+    await job(run, place);
+    onEnd?.(gateway.requests);
+    gateway.reset();
   };
 }
 
+/** From the first request to the last reply. */
+function spanOf(requests: Requests): number {
+  return Math.round(Math.max(...requests.map(({ endedAt }) => endedAt)) - (requests[0]?.startedAt ?? 0));
+}
+
+/** Times a call through each interface. The requests are the npm CLI's. */
+export async function timeOnForge(workspace: Workspace, { gateway }: TestForge, call: Call, scene: Scene) {
+  const samples: Requests[] = [];
+  const jobs = eachInterface(workspace, call);
+  for (const [name, job] of Object.entries(jobs)) {
+    jobs[name] = delayed(gateway, job, (requests) => name === "npm CLI" && samples.push(requests));
+  }
+  const timeOf = await interleave(jobs, scene, 2);
+  return {
+    requests: median(samples.map(({ length }) => length)),
+    "round trips": median(samples.map(longestChain)),
+    "side by side ms": median(samples.map(spanOf)),
+    ...inMilliseconds(jobs, timeOf),
+  };
+}
+
+/** How long a call's requests take on a forge that serves them one by one. */
+export async function timeOneByOne({ gateway }: TestForge, call: Call, place: Place): Promise<number> {
+  let span = 0;
+  await delayed(gateway, throughCli(CLI, call), (requests) => (span = spanOf(requests)), true)(runIn(place), place);
+  return span;
+}
+
 /** The most requests of which each started after the one before had ended. */
-function longestChain(requests: Gateway["requests"]): number {
+function longestChain(requests: Requests): number {
   let length = 0;
   let lastEnd = 0;
   for (const { startedAt, endedAt } of requests.toSorted((a, b) => a.endedAt - b.endedAt)) {

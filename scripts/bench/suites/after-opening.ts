@@ -2,7 +2,8 @@ import { type Clone, clientOf, cloneOf, newPull, numberedLines } from "../../../
 import type { PullActions, TestForge, TestUser } from "../../../test/support/forge/types.ts";
 import type { Call } from "../call.ts";
 import { eachForge, signedIn, timeOnForge } from "../forges.ts";
-import type { Row } from "../measure.ts";
+import { CLI, throughCli } from "../interfaces.ts";
+import { inspect, type Row } from "../measure.ts";
 import { repeat } from "../repositories.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -42,7 +43,7 @@ export default async function* (workspace: Workspace): AsyncGenerator<Row> {
 
     for (const feedback of [SMALL, LARGE]) {
       const { threads, failedChecks } = feedback;
-      const input = `${threads} threads, ${failedChecks} failed checks`;
+      const input = `threads: ${threads}, failed checks: ${failedChecks}`;
       await openWithFeedback(world, feedback);
       yield await measure(`status, ${input}`, {
         command: "status",
@@ -51,10 +52,14 @@ export default async function* (workspace: Workspace): AsyncGenerator<Row> {
       yield await measure(`address's brief, ${input}`, BRIEF);
     }
     yield await measure("address, with one reply", replying(), () => openWithFeedback(world, SMALL));
-    await openWithFeedback(world, HUGE_LOG);
-    yield await measure("address's brief, a 100 MB log", BRIEF);
     yield await measure("update", UPDATE, () => open(world));
     yield await measure("merge", MERGE, () => openApproved(world));
+
+    await openWithFeedback(world, HUGE_LOG);
+    const startedAt = performance.now();
+    const memory = await inspect(throughCli(CLI, BRIEF), { place });
+    const once = Math.round(performance.now() - startedAt);
+    yield { forge: name, job: "address's brief, a 100 MB log, once", "npm CLI ms": once, ...memory };
   }
 }
 

@@ -1,8 +1,8 @@
 import { clientOf, cloneOf, NO_ATTRIBUTES, newPull, numberedLines } from "../../../test/support/forge/clone.ts";
 import type { TestForge, TestUser } from "../../../test/support/forge/types.ts";
 import type { Call } from "../call.ts";
-import { eachForge, signedIn, timeOnForge } from "../forges.ts";
-import type { Row } from "../measure.ts";
+import { eachForge, signedIn, timeOneByOne, timeOnForge } from "../forges.ts";
+import { type Row, ratio } from "../measure.ts";
 import type { Workspace } from "../workspace.ts";
 
 const HEADS = 20;
@@ -40,7 +40,15 @@ export default async function* (workspace: Workspace): AsyncGenerator<Row> {
     };
     for (const [job, [user, call]] of Object.entries(jobs)) {
       const place = signedIn(workspace, forge, user, cwd);
-      yield { forge: name, job, ...(await timeOnForge(workspace, forge, call, { place })) };
+      const times = await timeOnForge(workspace, forge, call, { place });
+      const oneByOne = await timeOneByOne(forge, call, place);
+      yield {
+        forge: name,
+        job,
+        ...times,
+        "one by one ms": oneByOne,
+        "÷ one by one": ratio(times["side by side ms"], oneByOne),
+      };
     }
   }
 }
