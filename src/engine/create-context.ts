@@ -56,6 +56,7 @@ interface Parts {
 
 export function createContext({ host, git, log, setup, config, session, turns, known, warnings }: Parts): Context {
   const { flags, cwd, sources, token, tokenSource } = setup;
+  const unfinished: Promise<void>[] = [];
   const list = (name: string): string[] => [flags[name] ?? []].flat() as string[];
   const secretsOf = ({ secrets }: Config): Context["secrets"] => ({
     allow: [...secrets.allow, ...list("allow-secret")],
@@ -98,6 +99,12 @@ export function createContext({ host, git, log, setup, config, session, turns, k
     git: (path = cwd) => git.git(path),
     repository: (path = list("repo")[0] ?? cwd) => git.repository(path),
     warn: (message) => void warnings.add(message),
+    meanwhile(work) {
+      // It is awaited later, and until then a failure must not count as unhandled.
+      work.catch(() => {});
+      unfinished.push(work);
+    },
+    catchUp: () => Promise.all(unfinished),
     progress: log.progress,
     debug: log.debug,
     launcher: host.launcher,

@@ -171,6 +171,7 @@ async function run(ctx: Context, { name, host, log, command, flags, warnings, is
   });
   // Warnings name files and branches, and a name can hold a secret.
   const maskWarnings = async (): Promise<void> => {
+    await ctx.catchUp().catch(() => {});
     const masked = await Promise.all([...warnings].map(maskSecrets));
     warnings.clear();
     for (const warning of masked) warnings.add(warning);

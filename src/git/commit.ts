@@ -73,11 +73,10 @@ export async function findTaggedCommit(
   git: Git,
   tag: string,
   parent: string | null,
-  depth: number = SEARCHED_REFLOG_ENTRIES,
 ): Promise<LoggedCommit | undefined> {
   const format = "--format=%gs%x00%H %P%n%B";
   // Fails on a branch with no commits, where nothing can be found.
-  const { stdout } = await tryGit(git, [...LOG, "-g", "-z", `-n${depth}`, format, "HEAD", "--"]);
+  const { stdout } = await tryGit(git, [...LOG, "-g", "-z", `-n${SEARCHED_REFLOG_ENTRIES}`, format, "HEAD", "--"]);
   const fields = stdout.toString().split("\0");
   const tagged: LoggedCommit[] = [];
   for (let at = 0; at + 1 < fields.length; at += 2) {

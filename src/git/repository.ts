@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { configError } from "../domain/failure.ts";
 import type { Environment } from "../system/environment.ts";
+import { positionFromFiles } from "./ref-files.ts";
 import { type Git, runGit, tryGit } from "./run.ts";
 
 export interface Position {
@@ -80,7 +81,9 @@ export async function openRepository(git: Git): Promise<Repository> {
   };
 }
 
-export async function readPosition(git: Git): Promise<Position> {
+export async function readPosition(git: Repository): Promise<Position> {
+  const known = positionFromFiles(git);
+  if (known) return known;
   const [head, ref] = (await runGit(git, ["rev-parse", ...HEAD_QUERIES])).split("\n");
   return toPosition(git, head, ref);
 }

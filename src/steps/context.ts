@@ -37,6 +37,10 @@ export interface Context {
   repository(path?: string): Promise<Repository>;
   /** Adds to the result's warnings. One given inside a recorded step is not repeated on a resume. */
   warn(message: string): void;
+  /** Lets work that only adds warnings go on beside the flow. */
+  meanwhile(work: Promise<void>): void;
+  /** Waits for that work. The engine does so before the run ends. */
+  catchUp(): Promise<unknown>;
   /** A line for a person who is watching. */
   progress(message: string): void;
   /** A decision and its cause, for `output.logLevel=debug`. */

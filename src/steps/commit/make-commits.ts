@@ -53,6 +53,8 @@ export async function makeCommits(
   }
   if (ctx.session.recall(progress)?.isDone) return;
   assertWritable(repo);
+  // Hooks may edit files, so what is left out is listed before they run.
+  await ctx.catchUp();
   const stagedRaw = (): string => {
     const series = ctx.session.recall(progress);
     return (series?.snapshotNumber === snapshot.number && series.stagedRaw) || snapshot.raw;

@@ -2,6 +2,7 @@ import { Failure } from "../../domain/failure.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { type CommitRefusal, commit } from "../../git/commit.ts";
 import { waitForIndexLock } from "../../git/index-file.ts";
+import { commitFromReflogFile } from "../../git/ref-files.ts";
 import type { PrivateIndex } from "../../git/repository.ts";
 import { readPosition, rebasedAuthor } from "../../git/repository.ts";
 import { gitFailure, isWriteDenied, withEnv, writeDenied } from "../../git/run.ts";
@@ -27,8 +28,6 @@ export interface CommitStep {
 }
 
 const SHOWN_OUTPUT_CHARS = 6000;
-/** Where no hook ran, the commit is at the top of the reflog or very near it. */
-const RECENT_ENTRIES = 20;
 
 class MessageRefused extends Error {}
 
@@ -71,13 +70,12 @@ async function runGitCommit(ctx: Context, snapshot: Snapshot, step: CommitStep):
     tag: commitTag(ctx, series),
     isFollowed: !isLast,
   });
+  if (isUndisturbed && series.parent && message !== null && !snapshot.operation) {
+    const sha = commitFromReflogFile(repo, commitTag(ctx, series), series.parent);
+    if (sha) return { sha, parents: [series.parent], message: await maskSecrets(message.trimEnd()), isUndisturbed };
+  }
   // Looked for after a failure too: git may have been stopped in a post-commit hook.
-  const landed = await findOwnCommit(
-    ctx,
-    { ...repo, signal: undefined },
-    series,
-    isUndisturbed ? RECENT_ENTRIES : undefined,
-  );
+  const landed = await findOwnCommit(ctx, { ...repo, signal: undefined }, series);
   if (landed) return { ...landed, isUndisturbed };
   await guard();
   throw await explainRefusal(ctx, snapshot, refusal ?? { output: "the new commit is not in the reflog" }, step);

@@ -18,13 +18,8 @@ export function commitsMade(ctx: Context, repo: Repository): MadeCommit[] {
 }
 
 /** The commit of the series' current step, if it has landed. */
-export async function findOwnCommit(
-  ctx: Context,
-  repo: Repository,
-  series: Series,
-  reflogDepth?: number,
-): Promise<LoggedCommit | undefined> {
-  const found = await findTaggedCommit(repo, commitTag(ctx, series), series.parent, reflogDepth);
+export async function findOwnCommit(ctx: Context, repo: Repository, series: Series): Promise<LoggedCommit | undefined> {
+  const found = await findTaggedCommit(repo, commitTag(ctx, series), series.parent);
   const parent = found?.parents[0] ?? null;
   if (!found) return undefined;
   // A hook may have written anything into the message, and it is about to be recorded and shown.

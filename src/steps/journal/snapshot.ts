@@ -20,7 +20,8 @@ export interface Work extends Position {
   autoStages: boolean;
   /** Its content is in the object store, so that a later run can rebuild it. */
   isKept: boolean;
-  leftOut: LeftOut[];
+  /** Only in sessions of 0.2.0. Later ones have `leftOutSlot`. */
+  leftOut?: LeftOut[];
   /** The selected part of the user's index as it was found, against HEAD. Absent where that is the latest snapshot. */
   indexRaw?: string;
   /** The paths in it that were only intended to be added. */

@@ -6,13 +6,11 @@ import { listSome } from "../../domain/text.ts";
 import type { LeftOut } from "../../domain/unsafe-files.ts";
 import type { PrivateIndex, Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/run.ts";
-import type { Unstaged } from "../../git/stage.ts";
 import { listUnstaged } from "../../git/stage.ts";
 import type { Context } from "../context.ts";
 import type { SnapshotRecord } from "../journal/snapshot.ts";
 import { leftOutSlot } from "../journal/snapshot.ts";
 import type { PathSelection } from "./selection.ts";
-import type { Snapshot } from "./snapshot.ts";
 import { workOf } from "./work.ts";
 
 // Whatever a run does not take is named, so that nobody believes it reviewed or committed.
@@ -26,41 +24,36 @@ function describeUnsafe(leftOut: LeftOut[]): string | false {
   return leftOut.length > 0 && `Left unstaged: ${listSome(names, NAMED_FILES)}.`;
 }
 
-/** Runs beside the diff, since both take a while in a large change. */
-export function startListingUnstaged(index: PrivateIndex, selection: PathSelection): Promise<Unstaged> {
-  const listing = listUnstaged(index, selection);
-  // It is awaited later, and until then a failure must not count as unhandled.
-  listing.catch(() => {});
-  return listing;
-}
-
-interface Moment {
-  /** The snapshot was taken from the work tree just now. */
-  isFresh: boolean;
-  /** Its commits have begun, so later edits are no longer this run's concern. */
-  isFinal: boolean;
-  unstaged?: Promise<Unstaged>;
-}
-
-export async function withLeftOutNamed(
+/** Names the edits that the snapshot in `index` lacks. `isAutoStaged` says that it came from the work tree. */
+export async function nameLeftOut(
   ctx: Context,
-  snapshot: Snapshot,
-  { isFresh, isFinal, unstaged }: Moment,
-): Promise<Snapshot> {
-  const { repo, selection } = snapshot;
-  const { autoStages, leftOut } = workOf(ctx, repo);
-  let warning = (isFinal && ctx.session.recall(leftOutSlot(repo))) || describeUnsafe(leftOut) || "";
-  if (!isFresh && !isFinal) {
-    const now = await (unstaged ?? listUnstaged(await snapshot.index(), selection));
-    const edits = listPaths([...now.changed, ...now.deleted]);
-    const cause = autoStages
-      ? `Left out, since they were edited after the run began: ${edits}.`
-      : `Left out, since they are not staged: ${edits}. To take every change, run the command again with --all.`;
-    warning = await maskSecrets([edits && cause, describeUnsafe(now.leftOut)].filter(Boolean).join(" "));
-    if (warning !== (ctx.session.recall(leftOutSlot(repo)) ?? "")) ctx.session.record(leftOutSlot(repo), warning);
-  }
+  repo: Repository,
+  selection: PathSelection,
+  index: PrivateIndex,
+  isAutoStaged: boolean,
+): Promise<void> {
+  const { changed, deleted, leftOut } = await listUnstaged(index, selection);
+  const edits = listPaths([...changed, ...deleted]);
+  const cause = isAutoStaged
+    ? `Left out, since they were edited after the run began: ${edits}.`
+    : `Left out, since they are not staged: ${edits}. To take every change, run the command again with --all.`;
+  await keepWarning(ctx, repo, [edits && cause, describeUnsafe(leftOut)]);
+}
+
+export function nameUnsafe(ctx: Context, repo: Repository, leftOut: LeftOut[]): Promise<void> {
+  return keepWarning(ctx, repo, [describeUnsafe(leftOut)]);
+}
+
+/** Once commits have begun, later edits are no longer this run's concern, and the last warning stands. */
+export function repeatLeftOut(ctx: Context, repo: Repository): void {
+  const warning = ctx.session.recall(leftOutSlot(repo)) ?? describeUnsafe(workOf(ctx, repo).leftOut ?? []);
   if (warning) ctx.warn(warning);
-  return snapshot;
+}
+
+async function keepWarning(ctx: Context, repo: Repository, sentences: (string | false)[]): Promise<void> {
+  const warning = await maskSecrets(sentences.filter(Boolean).join(" "));
+  if (warning !== (ctx.session.recall(leftOutSlot(repo)) ?? "")) ctx.session.record(leftOutSlot(repo), warning);
+  if (warning) ctx.warn(warning);
 }
 
 export function warnOfNewSnapshot(ctx: Context, before: SnapshotRecord, after: SnapshotRecord, isFix: boolean): void {

@@ -1,5 +1,4 @@
 import { configError } from "../../domain/failure.ts";
-import { maskStrings } from "../../domain/report/mask.ts";
 import { once } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -9,7 +8,7 @@ import type { Context } from "../context.ts";
 import { commitEffect, seriesSlot } from "../journal/commit.ts";
 import type { SnapshotRecord, Work } from "../journal/snapshot.ts";
 import { snapshotSlot, workSlot } from "../journal/snapshot.ts";
-import { nothingToTake, startListingUnstaged, warnOfNewSnapshot, withLeftOutNamed } from "./left-out.ts";
+import { nameLeftOut, nameUnsafe, nothingToTake, repeatLeftOut, warnOfNewSnapshot } from "./left-out.ts";
 import type { PathSelection } from "./selection.ts";
 import { assertPathsMatch, selectPaths } from "./selection.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -82,7 +81,9 @@ export async function takeSnapshot(ctx: Context, repo: Repository, options: Snap
     record,
     found?.raw === record.raw ? found.index : undefined,
   );
-  return withLeftOutNamed(ctx, snapshot, { isFresh: false, isFinal: underway !== undefined });
+  if (underway) repeatLeftOut(ctx, repo);
+  else ctx.meanwhile(nameLeftOut(ctx, repo, selection, await snapshot.index(), (work as Work).autoStages));
+  return snapshot;
 }
 
 async function findUnderway({ ctx, repo, selection, work, userIndex }: Situation): Promise<SnapshotRecord | undefined> {
@@ -153,7 +154,7 @@ async function takeNew(now: Situation, source: "index" | "work-tree"): Promise<S
   const seen = Array.from({ length: work?.count ?? 0 }, (_, at) => recallSnapshot(ctx, repo, at + 1));
   const number = seen.find((other) => other.raw === raw && other.head === repo.head)?.number ?? seen.length + 1;
   const record = { number, branch: repo.branch, head: repo.head, raw, operation };
-  const unstaged = auto ? undefined : startListingUnstaged(index, selection);
+  ctx.meanwhile(auto ? nameUnsafe(ctx, repo, auto.leftOut) : nameLeftOut(ctx, repo, selection, index, false));
   // Scanned before it is recorded, since a file's name can hold a secret too.
   const snapshot = await openSnapshot(ctx, repo, selection, record, index);
   if (number > seen.length) ctx.session.record(snapshotSlot(repo, number), record);
@@ -168,14 +169,13 @@ async function takeNew(now: Situation, source: "index" | "work-tree"): Promise<S
     ...(isFirstLook && { rawBefore: number === 1 && stagedBefore === raw ? undefined : stagedBefore }),
     autoStages: auto !== undefined,
     isKept: auto?.isStored ?? true,
-    leftOut: await maskStrings(auto?.leftOut ?? []),
     indexRaw: auto ? indexRaw : undefined,
     intended: auto?.intended,
     checksum: found.isOurs ? undefined : found.checksum,
     latest: number,
     count: Math.max(number, seen.length),
   });
-  return withLeftOutNamed(ctx, snapshot, { isFresh: auto !== undefined, isFinal: false, unstaged });
+  return snapshot;
 }
 
 /** With named paths, someone else's commit that touches none of them only gives the snapshot a new parent. */
