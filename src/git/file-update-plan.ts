@@ -1,7 +1,8 @@
-import { accessSync, constants, readdirSync, type Stats } from "node:fs";
+import { readdirSync, type Stats } from "node:fs";
 import { type Entry, isAbsent, isRegularFile, modeOf, objectOf, type PathState } from "../domain/diff/entries.ts";
 import { foldersAbove } from "../domain/diff/paths.ts";
 import { pathBytes } from "../domain/sync/path-bytes.ts";
+import { mayAccess } from "../system/access.ts";
 import { absentState } from "./index-entries.ts";
 import { mergeContents, readBlobs, writeBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
@@ -57,7 +58,7 @@ export async function planFileUpdate(repo: Repository, wanted: Entry[]): Promise
       !isSubmodule(entry.after) && inspect(name)?.isDirectory() && !willEmpty(repo.root, name, removed);
     const folder = foldersAbove(name).find((above) => inspect(above)?.isDirectory()) ?? ".";
     if (!isAbsent(entry.after) && (isBehindFile || isOnFolder)) blocked.push(entry.gitPath);
-    else if (!isWritable(placeOf(repo.root, folder))) plan.unwritable.push(entry.gitPath);
+    else if (!mayAccess(placeOf(repo.root, folder), "write")) plan.unwritable.push(entry.gitPath);
     else plan.changes.push(entry);
   }
   return plan;
@@ -81,13 +82,4 @@ function willEmpty(root: string, folder: string, removed: Set<string>): boolean 
     const name = `${folder}/${child}`;
     return inspect(name)?.isDirectory() ? willEmpty(root, name, removed) : removed.has(name);
   });
-}
-
-function isWritable(folder: string | Buffer): boolean {
-  try {
-    accessSync(folder, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

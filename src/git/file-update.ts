@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync } from "node:fs";
 import { type Entry, isAbsent, statesOf } from "../domain/diff/entries.ts";
 import { fileName, foldersAbove, unquotePath } from "../domain/diff/paths.ts";
+import { runtimeError } from "../domain/failure.ts";
 import { pathBytes } from "../domain/sync/path-bytes.ts";
 import { type FileUpdatePlan, isSubmodule, planFileUpdate } from "./file-update-plan.ts";
 import { updateIndex, withIndexCopy } from "./index-file.ts";
@@ -49,6 +50,15 @@ async function checkOutAside(repo: Repository, changes: Entry[], folder: string)
   });
   repo.signal?.throwIfAborted();
   if (code !== 0) throw gitFailure(args, stderr);
+  // Deno cannot name a file whose name is not UTF-8, and that must come out before the branch moves.
+  const inspect = inspectWorkTree(folder);
+  const unreachable = written.find(({ gitPath }) => !inspect(pathBytes(gitPath)));
+  if (unreachable) {
+    throw runtimeError(
+      `This runtime cannot write a file named ${unreachable.gitPath}. Nothing has changed.`,
+      "Run this with the npm package on Node.",
+    );
+  }
 }
 
 function putInPlace(root: string, changes: Entry[], waitingRoom: string): void {

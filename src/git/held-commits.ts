@@ -1,4 +1,5 @@
 import { type Entry, parseEntries } from "../domain/diff/entries.ts";
+import { firstLine } from "../domain/text.ts";
 import { mergeCommits, standInCommit } from "./merge-tree.ts";
 import { listCommits } from "./replacements.ts";
 import { type Git, runGit } from "./run.ts";
@@ -8,6 +9,9 @@ type Changes = Map<string, Entry>;
 
 /** Each costs a merge. A squash that is missed comes up as a conflict, so nothing is lost. */
 const MOST_SQUASHES_TRIED = 10;
+
+/** What a commit keeps through a rebase, and through an amend of its content. */
+export const identityOf = ({ author, message }: StoredCommit): string => `${author} ${firstLine(message)}`;
 
 /** Which of `commits`, a line of history from its oldest, `holder` has already: as a copy, or squashed. */
 export async function findHeldCommits(git: Git, commits: StoredCommit[], holder: string): Promise<Set<string>> {

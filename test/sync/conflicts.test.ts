@@ -36,7 +36,8 @@ test("text is written in the file's encoding and line ending", async () => {
   };
   const { r, pause } = await paused(Object.fromEntries(Object.entries(cases).map(([path, [all]]) => [path, all])));
   expect(conflictsOf(pause).map(({ filePath }) => filePath)).toEqual(Object.keys(cases));
-  await resolve(r, pause, ...Object.values(cases).map(([, answer]) => answer));
+  const { json } = await resolve(r, pause, ...Object.values(cases).map(([, answer]) => answer));
+  expect(json.status, json.summary).toBe("ok");
   for (const [path, [, , wanted]] of Object.entries(cases))
     expect(readFileSync(join(r.dir, path)), path).toEqual(Buffer.from(wanted));
   expect(r.status()).toBe("");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { installFromConda } from "../../scripts/conda.ts";
 import { holdOnce, interceptGit, readOnlyGit } from "../support/faults.ts";
-import { lines } from "../support/plans.ts";
+import { addedBy, lines } from "../support/plans.ts";
 import { answersFor, folder } from "../support/sandbox.ts";
 import { resolve, stateOf, sync, team } from "./world.ts";
 
@@ -70,6 +70,24 @@ describe.each(Object.keys(POINTS))("a kill %s", (point) => {
     expect([(await world.r.run(["undo"])).code, stateOf(world.r)]).toEqual([0, world.before]);
   });
 });
+
+test("a commit after a kill does not take the old files for a change", async () => {
+  const { r } = behind();
+  await r.run(["sync"], { env: interceptGit(r, ...POINTS["after the branch moves"]) });
+  await r.run(["commit", "--all", "--verbatim", "feat: add my edits"]);
+  expect([addedBy(r, "HEAD"), r.git("show", "--format=", "--name-only")]).toEqual([["staged", "edited"], "a.js"]);
+});
+
+test.each(["after the branch moves", "before the index follows", "after the index follows"])(
+  "an amend that is killed %s can still be undone",
+  async (point) => {
+    const { r, before } = behind();
+    expect((await r.run(["commit", "--amend", "--all"], { env: interceptGit(r, ...POINTS[point]) })).signal).toBe(
+      "SIGKILL",
+    );
+    expect([(await r.run(["undo"])).code, stateOf(r)]).toEqual([0, before]);
+  },
+);
 
 test("an edit made after a kill is kept when the files follow", async () => {
   const { r } = behind();

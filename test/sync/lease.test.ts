@@ -184,3 +184,14 @@ describe.each([
     if (when === "before") expect(error.hint).toContain("sync");
   });
 });
+
+test("another author's commit counts as kept when a rebase has moved its context and a later commit its lines", async () => {
+  const world = pushed();
+  const { r, mate } = world;
+  mate.push({ "a.js": lines({ 5: "pushed", 20: "theirs" }) }, "feat: theirs", "work");
+  await sync(r);
+  r.commit({ "a.js": lines({ 5: "pushed", 20: "improved" }) });
+  mate.push({ "a.js": lines({ 22: "nearby" }) });
+  await sync(r);
+  await expectPushed(world, FORCE);
+});

@@ -10,7 +10,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { installFromConda } from "../../scripts/conda.ts";
 import { lines } from "../support/plans.ts";
+import { RUNTIME } from "../support/runtime.ts";
 import { resolve, stateOf, sync, team } from "./world.ts";
 
 const FILES = { "a.js": lines(), "d/old.txt": "old\n", ".gitignore": "*.log\n" };
@@ -67,15 +69,12 @@ test("resolutions are kept while a file is moved out of the way", async () => {
   expect(r.read("a.js")).toBe(lines({ 5: "both", 30: "edited in the pause" }));
 });
 
-test("edits follow a rename, and marks, modes and odd names survive the sync and its undo", async () => {
+test("edits follow a rename, and marks and modes survive the sync and its undo", async () => {
   const { r, mate } = team({ ...FILES, "local.cfg": lines().replaceAll("line", "key"), "run.sh": "one\n" });
-  const oddName = (root) => Buffer.concat([Buffer.from(`${root}/`), Buffer.from("caf\xe9", "latin1")]);
   const config = (edits) => lines(edits).replaceAll("line", "key");
   mate.push(() => {
     mate.git("mv", "a.js", "b.js");
     mate.git("rm", "-rq", "d");
-    writeFileSync(oddName(mate.dir), "odd\n");
-    mate.git("add", "-A");
     mate.stage({ d: "now a file\n", "local.cfg": config({ 5: "theirs" }), "run.sh": "two\n", "same.txt": "same\n" });
   });
   r.write("a.js", lines({ 30: "edited" }));
@@ -92,7 +91,6 @@ test("edits follow a rename, and marks, modes and odd names survive the sync and
     config({ 5: "theirs", 30: "private" }),
     "two\n",
   ]);
-  expect(readFileSync(oddName(r.dir), "utf8")).toBe("odd\n");
   await r.run(["undo"]);
   expect(stateOf(r)).toEqual(before);
 });
@@ -138,4 +136,51 @@ test("undo keeps what was edited and staged since, and refuses where it cannot",
   expect((await r.run(["undo"])).json.headSha).toBe(head);
   expect([r.read("a.js"), r.status()]).toEqual([lines({ 30: "since" }), " M a.js\nA  staged.txt"]);
   expect(existsSync(join(r.dir, "new.txt"))).toBe(false);
+});
+
+test("Git LFS files arrive with their content", { timeout: 300_000 }, async ({ skip }) => {
+  const prefix = installFromConda("git-lfs");
+  if (!prefix) skip("conda-forge is out of reach");
+  const { r, origin, mate } = team(undefined, { PATH: `${process.env.PATH}:${prefix}/bin` });
+  for (const side of [r, mate]) {
+    side.git("remote", "set-url", "origin", `file://${origin.dir}`);
+    side.git("lfs", "install", "--local");
+  }
+  mate.push({ ".gitattributes": "*.csv filter=lfs -text\n", "one.csv": "one\n" });
+  await sync(r);
+  mate.push({ "data/two.csv": "two\n" });
+  await sync(r);
+  expect([r.read("one.csv"), r.read("data/two.csv"), r.status()]).toEqual(["one\n", "two\n", ""]);
+  expect(r.git("show", ":data/two.csv")).toContain("oid sha256:");
+});
+
+test("a submodule's own files are left alone, with a warning that it lags", async () => {
+  const { r, origin, mate } = team();
+  const submodule = (side, ...args) => side.git("-c", "protocol.file.allow=always", "submodule", "-q", ...args);
+  mate.push(() => submodule(mate, "add", origin.dir, "sub"));
+  await sync(r);
+  submodule(r, "update", "--init");
+  r.write("sub/a.js", "edited\n");
+  mate.push(() => {
+    submodule(mate, "update", "--remote");
+    mate.git("add", "sub");
+  });
+  expect((await sync(r)).json.warnings.join()).toContain("git submodule update");
+  expect([r.git("diff", "--cached", "origin/main"), r.read("sub/a.js")]).toEqual(["", "edited\n"]);
+});
+
+test("a name that is not UTF-8 is written exactly on Node, and refused in time on Deno", async () => {
+  const { r, mate } = team();
+  const oddName = ({ dir }) => Buffer.concat([Buffer.from(`${dir}/`), Buffer.from("caf\xe9", "latin1")]);
+  mate.push(() => {
+    writeFileSync(oddName(mate), "odd\n");
+    mate.git("add", "-A");
+  });
+  const before = stateOf(r);
+  const { json } = await sync(r);
+  if (RUNTIME === "node") {
+    expect([readFileSync(oddName(r), "utf8"), r.status()]).toEqual(["odd\n", ""]);
+    await r.run(["undo"]);
+  } else expect(json.error.message).toContain("cannot write");
+  expect(stateOf(r)).toEqual(before);
 });

@@ -43,7 +43,9 @@ export const OPEN_MARK = "\x01scha: unresolved ";
 const UTF8_BOM = "\xef\xbb\xbf";
 
 export function isUtf8(bytes: string): boolean {
-  return Buffer.from(Buffer.from(bytes, "latin1").toString()).toString("latin1") === bytes;
+  // Deno 1 drops a byte-order mark when it decodes, so one cannot make the round trip.
+  const unmarked = bytes.startsWith(UTF8_BOM) ? bytes.slice(UTF8_BOM.length) : bytes;
+  return Buffer.from(Buffer.from(unmarked, "latin1").toString()).toString("latin1") === unmarked;
 }
 
 /** Text to show. Other encodings than UTF-8 are read as Latin-1, which keeps every byte. */

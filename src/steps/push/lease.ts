@@ -1,13 +1,14 @@
 import { Failure } from "../../domain/failure.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { firstLine, listSome, plural } from "../../domain/text.ts";
-import { findHeldCommits, holdsChangeOf } from "../../git/held-commits.ts";
+import { findHeldCommits, holdsChangeOf, identityOf } from "../../git/held-commits.ts";
 import type { Destination } from "../../git/push.ts";
 import { findReplacedTips, listCommits, loadReplacements, readBranchPast } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit, tryGit } from "../../git/run.ts";
 import { readStoredCommits, type StoredCommit } from "../../git/write-commits.ts";
 import type { Context } from "../context.ts";
+import { askAboutBranch } from "../pull-request/find.ts";
 
 export interface LeaseRequest {
   branch: string;
@@ -33,6 +34,13 @@ export async function decideLease(ctx: Context, repo: Repository, request: Lease
   const standing = await standingOf(repo, request);
   ctx.debug(`The tip of ${name}, ${remoteTip}, is ${standing}`);
   if (standing === "new") throw refuse(`${name} has commits that this branch has never had`, takeIn);
+  // A user who may bypass the protection would not be stopped by the forge.
+  if ((await askAboutBranch(ctx, repo)).isProtected) {
+    throw refuse(
+      `the forge protects ${name}, so its commits are never replaced`,
+      `Take the rewrite back with ${ctx.spell("undo")}, or catch up with ${ctx.spell("sync")}.`,
+    );
+  }
 
   const replaced = await readStoredCommits(repo, [remoteTip, "--not", sha]);
   const user = emailOf(await runGit(repo, ["var", "GIT_AUTHOR_IDENT"]));
@@ -41,7 +49,7 @@ export async function decideLease(ctx: Context, repo: Repository, request: Lease
   if (dropped.length > 0) {
     throw refuse(
       `it would drop another author's work from ${name}: ${await describe(dropped)}`,
-      `No flag allows that. Bring it back with ${ctx.spell("sync")}, or with git cherry-pick if it was rewritten here.`,
+      `No flag allows that. If it was reset away, ${ctx.spell("sync")} brings it back. If a rewrite or a resolution altered it, run ${ctx.spell("undo")}, then ${ctx.spell("sync", "--merge")} and make the change in a new commit.`,
     );
   }
   if (isForceAsked) return remoteTip;
@@ -80,9 +88,14 @@ async function findDropped(
   sha: string,
 ): Promise<StoredCommit[]> {
   const held = await findHeldCommits(repo, replaced, sha);
+  const successors = await readStoredCommits(repo, [sha, "--not", replaced.at(-1)?.sha as string]);
   const dropped: StoredCommit[] = [];
-  for (const commit of foreign)
-    if (!held.has(commit.sha) && !(await holdsChangeOf(repo, sha, commit))) dropped.push(commit);
+  for (const commit of foreign.filter((other) => !held.has(other.sha))) {
+    // Later commits may have changed the same lines, so a rebased copy is asked as well as the tip.
+    const copy = successors.find((other) => identityOf(other) === identityOf(commit));
+    const isKept = (copy && (await holdsChangeOf(repo, copy.sha, commit))) || (await holdsChangeOf(repo, sha, commit));
+    if (!isKept) dropped.push(commit);
+  }
   return dropped;
 }
 

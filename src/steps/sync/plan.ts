@@ -1,7 +1,6 @@
 import { configError } from "../../domain/failure.ts";
 import type { Source, SyncPlan, SyncStep } from "../../domain/sync/plan.ts";
-import { firstLine } from "../../domain/text.ts";
-import { findHeldCommits } from "../../git/held-commits.ts";
+import { findHeldCommits, identityOf } from "../../git/held-commits.ts";
 import { firstMergeBase } from "../../git/merge-base.ts";
 import { isAncestor } from "../../git/push.ts";
 import { findReplacedTips, listCommits, loadReplacements, readBranchPast } from "../../git/replacements.ts";
@@ -146,10 +145,9 @@ async function findSuperseded(repo: Repository, commits: StoredCommit[], source:
   const former = forkPoint ? await listCommits(repo, [forkPoint], [source.sha]) : [];
   if (!tip || former.length === 0) return superseded;
 
-  const identity = ({ author, message }: StoredCommit): string => `${author} ${firstLine(message)}`;
-  const successors = new Set((await readStoredCommits(repo, [source.sha, "--not", tip])).map(identity));
+  const successors = new Set((await readStoredCommits(repo, [source.sha, "--not", tip])).map(identityOf));
   const unreplaced = await listCommits(repo, former, await findReplacedTips(repo, source.sha, loadReplacements(repo)));
   for (const commit of commits.filter(({ sha }) => former.includes(sha)))
-    if (successors.has(identity(commit)) || !unreplaced.includes(commit.sha)) superseded.add(commit.sha);
+    if (successors.has(identityOf(commit)) || !unreplaced.includes(commit.sha)) superseded.add(commit.sha);
   return superseded;
 }

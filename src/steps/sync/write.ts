@@ -1,6 +1,10 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { unquotePath } from "../../domain/diff/paths.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import type { SyncPlan } from "../../domain/sync/plan.ts";
 import { firstLine } from "../../domain/text.ts";
+import { isSubmodule } from "../../git/file-update-plan.ts";
 import { announceRewrite, type Hooks, hookRefused, loadHooks, runMessageHook } from "../../git/hooks.ts";
 import { indexOf } from "../../git/index-file.ts";
 import { isAncestor } from "../../git/push.ts";
@@ -9,6 +13,7 @@ import type { Repository } from "../../git/repository.ts";
 import { type NewCommit, writeCommits } from "../../git/write-commits.ts";
 import type { Context } from "../context.ts";
 import { type Synced, syncHooksEffect } from "../journal/sync.ts";
+import { showPaths } from "../move/finish-move.ts";
 import { moveBranch } from "../move/move-branch.ts";
 import { type Replay, readByIds } from "./replay.ts";
 import { carryUncommitted } from "./uncommitted.ts";
@@ -64,6 +69,11 @@ export async function adoptSynced(ctx: Context, repo: Repository, plan: SyncPlan
   const sources = [remote, target].flatMap((source) => source?.sha ?? []);
   const carried = await carryUncommitted(repo, head, tip);
   await moveBranch(ctx, repo, { kind: "sync", from: head, to: tip, ...carried, replacements, sources });
+  // A submodule that lags looks like an edit, and the next commit would move it back.
+  const lagging = carried.files
+    .filter(({ gitPath, after }) => isSubmodule(after) && existsSync(join(repo.root, unquotePath(gitPath), ".git")))
+    .map(({ gitPath }) => gitPath);
+  if (lagging.length > 0) ctx.warn(`Run git submodule update before you commit, to bring along ${showPaths(lagging)}.`);
 }
 
 /** Tells the hooks that watch for new history, such as one that installs dependencies. They cannot undo it. */
