@@ -214,3 +214,17 @@ test("the limit of a printed brief counts bytes", async () => {
   const { stdout } = await r.bridge(["--output", "text"]);
   expect([stdout.includes("too long to print"), Buffer.byteLength(stdout) < 9000]).toEqual([true, true]);
 });
+
+test.each([
+  ["stashed", (r) => r.git("stash", "-q"), ["note.txt"]],
+  ["deleted", (r) => rmSync(join(r.dir, "note.txt")), ["README.md"]],
+])("a change that is %s during the pause is not committed", async (_, discard, files) => {
+  const r = repo();
+  r.write("README.md", "edited\n");
+  r.write("note.txt", "private\n");
+  const pause = await r.bridge();
+  discard(r);
+  const again = await r.answer(pause);
+  expect(briefOf(again)).toContain("No longer part of the change");
+  expect((await r.answer(again)).json.commits[0].files).toEqual(files);
+});

@@ -4,13 +4,12 @@ import { Failure } from "../../domain/failure.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { listSome } from "../../domain/text.ts";
 import type { LeftOut } from "../../domain/unsafe-files.ts";
-import type { PrivateIndex, Repository } from "../../git/repository.ts";
+import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/run.ts";
-import { listUnstaged } from "../../git/stage.ts";
+import type { Unstaged } from "../../git/stage.ts";
 import type { Context } from "../context.ts";
 import type { SnapshotRecord } from "../journal/snapshot.ts";
 import { leftOutSlot } from "../journal/snapshot.ts";
-import type { PathSelection } from "./selection.ts";
 import { workOf } from "./work.ts";
 
 // Whatever a run does not take is named, so that nobody believes it reviewed or committed.
@@ -24,15 +23,14 @@ function describeUnsafe(leftOut: LeftOut[]): string | false {
   return leftOut.length > 0 && `Left unstaged: ${listSome(names, NAMED_FILES)}.`;
 }
 
-/** Names the edits that the snapshot in `index` lacks. `isAutoStaged` says that it came from the work tree. */
+/** Names the edits that a snapshot lacks. `isAutoStaged` says that it came from the work tree. */
 export async function nameLeftOut(
   ctx: Context,
   repo: Repository,
-  selection: PathSelection,
-  index: PrivateIndex,
+  unstaged: Promise<Unstaged>,
   isAutoStaged: boolean,
 ): Promise<void> {
-  const { changed, deleted, leftOut } = await listUnstaged(index, selection);
+  const { changed, deleted, leftOut } = await unstaged;
   const edits = listPaths([...changed, ...deleted]);
   const cause = isAutoStaged
     ? `Left out, since they were edited after the run began: ${edits}.`

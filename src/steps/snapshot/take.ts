@@ -1,8 +1,12 @@
+import { pathsIn } from "../../domain/diff/entries.ts";
+import { unquotePath } from "../../domain/diff/paths.ts";
 import { configError } from "../../domain/failure.ts";
 import { once } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import type { Repository } from "../../git/repository.ts";
 import { readOperation } from "../../git/repository.ts";
+import type { Unstaged } from "../../git/stage.ts";
+import { listUnstaged } from "../../git/stage.ts";
 import { assertUnmoved, commitsMade, findOwnCommit, moved } from "../commit/series.ts";
 import type { Context } from "../context.ts";
 import { commitEffect, seriesSlot } from "../journal/commit.ts";
@@ -70,20 +74,35 @@ export async function takeSnapshot(ctx: Context, repo: Repository, options: Snap
   const source = underway ? "underway" : await chooseSource(now);
   ctx.debug(`The snapshot's source: ${source}`);
   if (source === "index" || source === "work-tree") return takeNew(now, source);
+  if (!underway) return takeEarlier(now, work as Work);
+  repeatLeftOut(ctx, repo);
+  return openSnapshot(ctx, repo, selection, underway);
+}
 
-  const record = underway ?? recallSnapshot(ctx, repo, (work as Work).latest);
-  const found = underway ? undefined : await now.userIndex();
-  if (found) noteIndex(ctx, repo, found);
-  const snapshot = await openSnapshot(
-    ctx,
-    repo,
-    selection,
-    record,
-    found?.raw === record.raw ? found.index : undefined,
-  );
-  if (underway) repeatLeftOut(ctx, repo);
-  else ctx.meanwhile(nameLeftOut(ctx, repo, selection, await snapshot.index(), (work as Work).autoStages));
+async function takeEarlier(now: Situation, { latest, autoStages }: Work): Promise<Snapshot> {
+  const { ctx, repo, selection, options } = now;
+  const record = recallSnapshot(ctx, repo, latest);
+  const found = await now.userIndex();
+  noteIndex(ctx, repo, found);
+  const snapshot = await openSnapshot(ctx, repo, selection, record, found.raw === record.raw ? found.index : undefined);
+  const unstaged = listUnstaged(await snapshot.index(), selection);
+  if (autoStages && !options.isPinned && (await hasDiscarded(snapshot, await unstaged)))
+    return takeNew(now, "work-tree");
+  ctx.meanwhile(nameLeftOut(ctx, repo, unstaged, autoStages));
   return snapshot;
+}
+
+/** A file's change that was stashed, reverted or deleted during the pause is no longer meant to be committed. */
+async function hasDiscarded(
+  { repo, base, raw, selection }: Snapshot,
+  { changed, deleted }: Unstaged,
+): Promise<boolean> {
+  const own = new Set(pathsIn(raw).map(unquotePath));
+  const touched = [...changed, ...deleted].map(unquotePath).filter((path) => own.has(path));
+  if (touched.length === 0) return false;
+  const now = await stagePrivately(repo, base, selection.isExcluded, false, selection.named);
+  const stillChanged = new Set(pathsIn(now.raw).map(unquotePath));
+  return touched.some((path) => !stillChanged.has(path));
 }
 
 async function findUnderway({ ctx, repo, selection, work, userIndex }: Situation): Promise<SnapshotRecord | undefined> {
@@ -154,7 +173,9 @@ async function takeNew(now: Situation, source: "index" | "work-tree"): Promise<S
   const seen = Array.from({ length: work?.count ?? 0 }, (_, at) => recallSnapshot(ctx, repo, at + 1));
   const number = seen.find((other) => other.raw === raw && other.head === repo.head)?.number ?? seen.length + 1;
   const record = { number, branch: repo.branch, head: repo.head, raw, operation };
-  ctx.meanwhile(auto ? nameUnsafe(ctx, repo, auto.leftOut) : nameLeftOut(ctx, repo, selection, index, false));
+  ctx.meanwhile(
+    auto ? nameUnsafe(ctx, repo, auto.leftOut) : nameLeftOut(ctx, repo, listUnstaged(index, selection), false),
+  );
   // Scanned before it is recorded, since a file's name can hold a secret too.
   const snapshot = await openSnapshot(ctx, repo, selection, record, index);
   if (number > seen.length) ctx.session.record(snapshotSlot(repo, number), record);
