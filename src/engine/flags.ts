@@ -2,7 +2,7 @@ import type { ArgDef } from "citty";
 
 /** A citty argument, with what the strict parser and the session need to know about it. */
 export type FlagDef = ArgDef & {
-  /** A positional argument that repeats takes the words after `--`, and only those. */
+  /** May be given several times, and its value is a list. A positional one takes the words after `--`. */
   repeats?: true;
   /** A switch for a setting that may also be given `true` or `false`. */
   takesValue?: true;
@@ -13,7 +13,7 @@ export type FlagDef = ArgDef & {
   /** The setting that this flag is for. A boolean flag gives it the value `sets`. */
   setting?: string;
   sets?: boolean;
-  /** A resume may add this flag, for the rest of the session or for that run. Any other must repeat its first value. */
+  /** A resume may add this flag, for the rest of the session or for that run. Others can only be repeated as they were. */
   onResume?: "kept" | "once";
   /** Never written to a session. */
   isTransient?: true;

@@ -31,12 +31,12 @@ export async function setUpResume(
   const fixed = pickFlags(table, invocation.flags, ({ onResume, isTransient }) => !onResume && !isTransient);
   if (
     fixed.config &&
-    !isRepeated(fixed.config, manifest.flags.config, table.config) &&
+    !matchesStored(fixed.config, manifest.flags.config, table.config) &&
     (await hasSameSettings(fixed.config as string, manifest, env))
   ) {
     delete fixed.config;
   }
-  const changed = Object.keys(fixed).find((name) => !isRepeated(fixed[name], manifest.flags[name], table[name]));
+  const changed = Object.keys(fixed).find((name) => !matchesStored(fixed[name], manifest.flags[name], table[name]));
   if (changed) {
     throw configError(`A resume cannot add or change --${changed}.`, "Leave it out, or start a new session with it.");
   }
@@ -53,7 +53,11 @@ export async function setUpResume(
   };
 }
 
-function isRepeated(given: GivenFlags[string], stored: GivenFlags[string], definition: FlagDef | undefined): boolean {
+function matchesStored(
+  given: GivenFlags[string],
+  stored: GivenFlags[string],
+  definition: FlagDef | undefined,
+): boolean {
   const spell = (value: unknown): unknown => {
     try {
       return definition?.isPath ? realpathSync(String(value)) : value;

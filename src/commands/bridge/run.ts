@@ -10,13 +10,13 @@ import { commitChange, offerCommits, takeChange } from "../pipeline/change.ts";
 import type { Job } from "../pipeline/job.ts";
 import { runJob } from "../pipeline/job.ts";
 import { describePush, findEarlierCommits, planPublishing, pushReviewed } from "../pipeline/publish.ts";
-import { BRIDGE_OUTPUT } from "../pipeline/result.ts";
+import { PIPELINE_OUTPUT } from "../pipeline/result.ts";
 import { reviewChange } from "../pipeline/review.ts";
-import type { BridgeFields } from "../pipeline/schema.ts";
+import type { PipelineFields } from "../pipeline/schema.ts";
 import type { bridge } from "./definition.ts";
 
-export const command: Command<typeof bridge, BridgeFields> = {
-  ...BRIDGE_OUTPUT,
+export const command: Command<typeof bridge, PipelineFields> = {
+  ...PIPELINE_OUTPUT,
   run: (ctx, flags, report) =>
     runJob(ctx, flags, report, (job) => (flags["review-only"] ? reviewOnly : reviewAndCommit)(job, flags)),
 };
@@ -55,7 +55,7 @@ async function reviewAndCommit(job: Job, flags: Flags): Promise<Completion> {
   }
 
   const sha = await commitChange(job, snapshot, offered, verdict as RoundVerdict);
-  const reviewed = { earlier, isWhole: !offered.plan?.skipped?.length };
+  const reviewed = { earlier, skipsNothing: !offered.plan?.skipped?.length };
   const pushed = publishing && (await pushReviewed(job, publishing, { branch, sha, head, reviewed }));
   if (!pushed) return { status: "passed", summary: "Reviewed and committed." };
   await publishing.pullRequest?.open({ ...change, destination: pushed.destination, sha });

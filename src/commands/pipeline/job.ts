@@ -11,15 +11,15 @@ import type { PassedRun } from "../../steps/report/pass-history.ts";
 import { dismissFindings } from "../../steps/review/dismiss.ts";
 import { loadReviewRules } from "../../steps/review/review.ts";
 import { madeFields } from "../commit/made.ts";
-import { BRIDGE_OUTPUT } from "./result.ts";
-import type { BridgeFields } from "./schema.ts";
+import { PIPELINE_OUTPUT } from "./result.ts";
+import type { PipelineFields } from "./schema.ts";
 
 /** One run from a change towards a pull request. */
 export interface Job {
   ctx: Context;
   repo: Repository;
   rules: ReviewRules;
-  report: Report<BridgeFields>;
+  report: Report<PipelineFields>;
   /** Brings the result's commits and the pass history up to date, so that a kill loses no stage. */
   checkpoint(): Promise<void>;
 }
@@ -28,12 +28,12 @@ export interface Job {
 export async function runJob(
   ctx: Context,
   { dismiss, reason }: { dismiss: string[]; reason?: string },
-  reportOut: Report<BridgeFields>,
+  reportOut: Report<PipelineFields>,
   stages: (job: Job) => Promise<Completion>,
 ): Promise<Completion> {
   const { review, passHistory, pullRequestSummary, commitMessage } = ctx.config;
-  let result = BRIDGE_OUTPUT.blank();
-  const report: Report<BridgeFields> = (fields) => {
+  let result = PIPELINE_OUTPUT.blank();
+  const report: Report<PipelineFields> = (fields) => {
     result = { ...result, ...fields };
     reportOut(fields);
   };
@@ -78,7 +78,7 @@ export async function runJob(
   }
 }
 
-function passedRun(result: BridgeFields): PassedRun | undefined {
+function passedRun(result: PipelineFields): PassedRun | undefined {
   const { reviewDecision, score, reviewSummary, reviewDetails, commits, didPush, pullRequestCreation } = result;
   if (reviewDecision !== "pass") return undefined;
   const review = { score: score as number, summary: reviewSummary ?? "", details: reviewDetails };

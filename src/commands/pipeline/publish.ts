@@ -79,13 +79,13 @@ interface Commits {
   /** Where the branch was before this run's commits. */
   head: string | null;
   /** What this run has had reviewed already: the earlier commits, and its own as they were planned. */
-  reviewed?: { earlier: Outgoing | undefined; isWhole: boolean };
+  reviewed?: { earlier: Outgoing | undefined; skipsNothing: boolean };
 }
 
 export interface Pushed {
   destination: Destination;
   /** False if the remote had all of it already. */
-  isNews: boolean;
+  addsCommits: boolean;
   hasUnreviewed: boolean;
 }
 
@@ -100,7 +100,7 @@ export async function pushReviewed(job: Job, publishing: Publishing, commits: Co
     const unreviewed = await gateReview(job, await ownPart(repo, outgoing, destination, plan.settings), commits);
     ctx.session.record(pushNoteSlot(repo, sha), {
       unreviewed,
-      isNews: (await route.refs()).tips.get(destination.branch) !== sha,
+      addsCommits: (await route.refs()).tips.get(destination.branch) !== sha,
     });
     report({ phase: "push" });
   };
@@ -110,9 +110,9 @@ export async function pushReviewed(job: Job, publishing: Publishing, commits: Co
     report({ phase: "commit" });
     return null;
   }
-  const { unreviewed = [], isNews = true } = ctx.session.recall(pushNoteSlot(repo, sha)) ?? {};
-  report({ didPush: isNews && !ctx.isDryRun, unreviewedCommits: unreviewed });
-  return { destination, isNews, hasUnreviewed: unreviewed.length > 0 };
+  const { unreviewed = [], addsCommits = true } = ctx.session.recall(pushNoteSlot(repo, sha)) ?? {};
+  report({ didPush: addsCommits && !ctx.isDryRun, unreviewedCommits: unreviewed });
+  return { destination, addsCommits, hasUnreviewed: unreviewed.length > 0 };
 }
 
 /** Returns the commits that go out with no review, which takes `review.unpushed` to be off. */
@@ -120,8 +120,8 @@ async function gateReview(job: Job, outgoing: Outgoing, { head, sha, reviewed }:
   const { ctx, repo } = job;
   const needed =
     ctx.config.review.unpushed || !head ? outgoing : await listOutgoing(repo, [sha], [head, ...outgoing.boundaries]);
-  const own = reviewed?.isWhole ? commitsMade(ctx, repo).flatMap((made) => (made.hookChange ? [] : made.sha)) : [];
-  const done = new Set([...own, ...(reviewed?.isWhole ? (reviewed.earlier?.commits ?? []) : [])]);
+  const own = reviewed?.skipsNothing ? commitsMade(ctx, repo).flatMap((made) => (made.hookChange ? [] : made.sha)) : [];
+  const done = new Set([...own, ...(reviewed?.skipsNothing ? (reviewed.earlier?.commits ?? []) : [])]);
   if (needed.commits.some((commit) => !done.has(commit))) await reviewBeforePush(job, needed, !reviewed);
   if (needed.commits.length === outgoing.commits.length) return [];
   const earlier = { ...outgoing, tips: [head as string] };
@@ -134,9 +134,9 @@ async function gateReview(job: Job, outgoing: Outgoing, { head, sha, reviewed }:
   );
 }
 
-export function describePush({ destination, isNews, hasUnreviewed }: Pushed, didCommit: boolean): string {
+export function describePush({ destination, addsCommits, hasUnreviewed }: Pushed, didCommit: boolean): string {
   const place = `${destination.remote}/${destination.branch}`;
-  if (!isNews) return `${place} has every commit already.`;
+  if (!addsCommits) return `${place} has every commit already.`;
   if (hasUnreviewed)
     return `${didCommit ? "Committed and pushed" : "Pushed"} to ${place}, with earlier commits that had no review.`;
   return `Reviewed${didCommit ? ", committed" : ""} and pushed to ${place}.`;

@@ -3,15 +3,15 @@ import { describeFinding } from "../../domain/review/prompt.ts";
 import { joinLines, listSome } from "../../domain/text.ts";
 import type { Envelope } from "../../engine/envelope.ts";
 import { describeCommit } from "../commit/made.ts";
-import type { BridgeFields } from "./schema.ts";
+import type { PipelineFields } from "./schema.ts";
 
-export const BRIDGE_OUTPUT = {
+export const PIPELINE_OUTPUT = {
   blank: blankResult,
   text: resultText,
   stateFile: { name: "bridge-state.json", content: stateOf },
 };
 
-function blankResult(): BridgeFields {
+function blankResult(): PipelineFields {
   return {
     phase: "preflight",
     repositoryPath: null,
@@ -36,7 +36,7 @@ function blankResult(): BridgeFields {
   };
 }
 
-function resultText(result: BridgeFields & Envelope): string {
+function resultText(result: PipelineFields & Envelope): string {
   const { error, commits, hookChangedFiles, pullRequestCreation, pullRequestSummary } = result;
   const unreviewed = result.unreviewedCommits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${subject}`);
   return joinLines(
@@ -55,7 +55,7 @@ function resultText(result: BridgeFields & Envelope): string {
 }
 
 /** The content of `bridge-state.json`. */
-function stateOf(result: BridgeFields): object {
+function stateOf(result: PipelineFields): object {
   const { commitMessage, commitMessageSource, score, reviewDecision, reviewSummary, reviewDetails } = result;
   const { didCommit, didPush, commitSha, pullRequestCreation } = result;
   const review = {

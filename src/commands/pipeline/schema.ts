@@ -28,7 +28,7 @@ const pullRequestSummary = z.object({
   error: optionalText,
 });
 
-export const bridgeFields = z.object({
+export const pipelineFields = z.object({
   phase: z.enum(["preflight", "commit-message", "review", "commit", "push", "pull-request"]),
   repositoryPath: optionalText,
   commitMessage: optionalText,
@@ -53,5 +53,5 @@ export const bridgeFields = z.object({
 });
 
 /** Of `bridge`, `review`, `ship` and `push`. */
-export type BridgeFields = z.infer<typeof bridgeFields>;
-export const schema = resultSchema(["passed", "ready"], bridgeFields);
+export type PipelineFields = z.infer<typeof pipelineFields>;
+export const schema = resultSchema(["passed", "ready"], pipelineFields);

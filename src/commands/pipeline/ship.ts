@@ -80,7 +80,7 @@ export async function shipChange(job: Job, options: ShipOptions): Promise<Comple
     snapshot && offered
       ? await commitChange(job, await onBranch(ctx, snapshot, name), offered, verdict as RoundVerdict)
       : (start.head as string);
-  const reviewed = { earlier, isWhole: !offered?.plan?.skipped?.length };
+  const reviewed = { earlier, skipsNothing: !offered?.plan?.skipped?.length };
   const pushed =
     publishing &&
     (await pushReviewed(job, publishing, { branch: name ?? start.branch, sha, head: start.head, reviewed }));

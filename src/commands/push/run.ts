@@ -3,12 +3,12 @@ import type { Command } from "../../engine/command.ts";
 import { runJob } from "../pipeline/job.ts";
 import type { Pushed } from "../pipeline/publish.ts";
 import { describePush, planPublishing, pushReviewed, startingPoint } from "../pipeline/publish.ts";
-import { BRIDGE_OUTPUT } from "../pipeline/result.ts";
-import type { BridgeFields } from "../pipeline/schema.ts";
+import { PIPELINE_OUTPUT } from "../pipeline/result.ts";
+import type { PipelineFields } from "../pipeline/schema.ts";
 import type { push } from "./definition.ts";
 
-export const command: Command<typeof push, BridgeFields> = {
-  ...BRIDGE_OUTPUT,
+export const command: Command<typeof push, PipelineFields> = {
+  ...PIPELINE_OUTPUT,
   run: (ctx, flags, report) =>
     runJob(ctx, flags, report, async (job) => {
       const { branch, head } = startingPoint(job);
@@ -19,7 +19,7 @@ export const command: Command<typeof push, BridgeFields> = {
         );
       if (!head)
         throw new Failure("NO_CHANGES", `${branch} has no commit yet.`, "Commit the work, then run this again.");
-      const force = flags["force-with-lease"] ? "asked" : "own";
+      const force = flags["force-with-lease"] ? "requested" : "own-rewrites";
       const publishing = await planPublishing(
         { ...job, repo: { ...job.repo, branch } },
         { toTrunk: flags["to-trunk"], force, opensPullRequest: false },
@@ -38,7 +38,7 @@ export const command: Command<typeof push, BridgeFields> = {
       const review = ctx.turns.isWaiting ? "review and push" : "push";
       return {
         status: "ready",
-        summary: pushed.isNews
+        summary: pushed.addsCommits
           ? `Would ${review} to ${destination.remote}/${destination.branch}.`
           : describePush(pushed, false),
       };

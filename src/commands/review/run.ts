@@ -4,13 +4,13 @@ import { rangeSlot } from "../../steps/journal/review.ts";
 import { rangeRound } from "../../steps/review/range.ts";
 import { takeChangeIfAny } from "../pipeline/change.ts";
 import { runJob } from "../pipeline/job.ts";
-import { BRIDGE_OUTPUT } from "../pipeline/result.ts";
+import { PIPELINE_OUTPUT } from "../pipeline/result.ts";
 import { decide, reviewChange } from "../pipeline/review.ts";
-import type { BridgeFields } from "../pipeline/schema.ts";
+import type { PipelineFields } from "../pipeline/schema.ts";
 import type { review } from "./definition.ts";
 
-export const command: Command<typeof review, BridgeFields> = {
-  ...BRIDGE_OUTPUT,
+export const command: Command<typeof review, PipelineFields> = {
+  ...PIPELINE_OUTPUT,
   run: (ctx, flags, report) =>
     runJob(ctx, flags, report, async (job) => {
       const { repo } = job;

@@ -24,4 +24,4 @@ export const pushEffect = ({ root }: RepositoryScope, sha: string): EffectSlot<D
 export const pushNoteSlot = (
   { root }: RepositoryScope,
   sha: string,
-): Slot<{ unreviewed: { sha: string; subject: string }[]; isNews: boolean }> => slot(`push:${root}:${sha}:note`);
+): Slot<{ unreviewed: { sha: string; subject: string }[]; addsCommits: boolean }> => slot(`push:${root}:${sha}:note`);

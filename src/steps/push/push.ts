@@ -74,7 +74,7 @@ export interface PushRequest {
   sha: string;
   route?: PushRoute;
   /** Whether remote commits may be replaced: where our own rewrite replaced them, or also as the user has asked. */
-  force?: "own" | "asked";
+  force?: "own-rewrites" | "requested";
   /** The last check, made only when the push is really about to happen. It may pause. */
   gate?(plan: PushPlan, outgoing: Outgoing): Promise<void>;
 }
@@ -175,7 +175,7 @@ async function leaseFor(
     destination,
     sha,
     remoteTip,
-    isForceAsked: force === "asked",
+    isForceAsked: force === "requested",
   });
 }
 

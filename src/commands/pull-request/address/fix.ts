@@ -36,7 +36,7 @@ export async function shipFix(
     take: { stage: "always", narrow },
     split: "off",
     pushes: true,
-    force: "own",
+    force: "own-rewrites",
     toTrunk: false,
     opensPullRequest: false,
   }).catch((error: unknown) => {

@@ -18,14 +18,14 @@ import { assertOpen, type FoundPull, findPullRequest, requireCheckedOut } from "
 import { listUncommitted } from "../../../steps/pull-request/local-branch.ts";
 import { answerThreads, unanswered } from "../../../steps/pull-request/replies.ts";
 import { type Job, runJob } from "../../pipeline/job.ts";
-import { BRIDGE_OUTPUT } from "../../pipeline/result.ts";
+import { PIPELINE_OUTPUT } from "../../pipeline/result.ts";
 import type { addressPullRequest } from "./definition.ts";
 import { awaitFix, shipFix } from "./fix.ts";
 import { gatherFeedback } from "./gather.ts";
 import type { AddressFields } from "./schema.ts";
 
 export const command: Command<typeof addressPullRequest, AddressFields> = {
-  blank: () => ({ ...BRIDGE_OUTPUT.blank(), url: null, threads: [], failedChecks: [], descriptionUpdated: false }),
+  blank: () => ({ ...PIPELINE_OUTPUT.blank(), url: null, threads: [], failedChecks: [], descriptionUpdated: false }),
   async run(ctx, flags, report) {
     const found = await findPullRequest(ctx, flags.url);
     const feedback = await ctx.session.read(OFFERED_FEEDBACK, () => gatherFeedback(ctx, found));
@@ -41,7 +41,7 @@ export const command: Command<typeof addressPullRequest, AddressFields> = {
   },
   text: (result) =>
     joinLines(
-      BRIDGE_OUTPUT.text?.(result),
+      PIPELINE_OUTPUT.text?.(result),
       ...result.threads.flatMap(({ id, filePath, reply, resolved }) =>
         reply === "none"
           ? []

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { optionalText, resultSchema } from "../../../engine/envelope.ts";
-import { bridgeFields } from "../../pipeline/schema.ts";
+import { pipelineFields } from "../../pipeline/schema.ts";
 
 const thread = z.object({
   id: z.string(),
@@ -11,7 +11,7 @@ const thread = z.object({
 });
 
 const fields = z.object({
-  ...bridgeFields.shape,
+  ...pipelineFields.shape,
   url: optionalText,
   threads: z.array(thread),
   failedChecks: z.array(z.string()),
