@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { configError } from "../domain/failure.ts";
 import { shorten } from "../domain/text.ts";
@@ -140,5 +140,5 @@ function intentsIn(journal: string): string[] {
 function removeLinks(path: string): void {
   const stats = lstatSync(path);
   if (stats.isDirectory()) for (const name of readdirSync(path)) removeLinks(join(path, name));
-  else if (!stats.isFile() || stats.nlink > 1) rmSync(path);
+  else if (!stats.isFile() || stats.nlink > 1) unlinkSync(path);
 }

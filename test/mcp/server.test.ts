@@ -101,6 +101,7 @@ test("bad input is a tool error with a hint, and the server goes on", async () =
     ["pull_request_review", { url: "nonsense" }, "not the URL"],
     ["answer", {}, "needs a session"],
     ["answer", { session: "/nowhere", answers: {} }, "has no session"],
+    ["answer", { session, answers: { "0001": "x".repeat(11_000_000) } }, "over the limit of 8 MB"],
     ["answer", { session, answers: ["feat: a"] }, "keyed by turn id"],
     ["answer", { session, answers: { message: "feat: a" } }, "no turn of this session"],
   ]) {

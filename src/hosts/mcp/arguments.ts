@@ -1,7 +1,9 @@
 import { variableIn } from "../../config/resolve.ts";
-import { configError } from "../../domain/failure.ts";
+import { configError, messageOf } from "../../domain/failure.ts";
+import { LIMITS, megabytes } from "../../domain/limits.ts";
 import { didYouMean } from "../../domain/nearest.ts";
 import { shorten } from "../../domain/text.ts";
+import { unwrapObject } from "../../domain/unwrap.ts";
 import type { FlagDef } from "../../engine/flags.ts";
 import { argumentName, scalarType, type ToolSpec } from "./tools.ts";
 
@@ -44,5 +46,19 @@ function checkValue(name: string, flag: FlagDef, value: unknown): void {
   // A setting with such a value takes it from the server's environment, which may hold tokens.
   if (flag.setting && variableIn(value)) {
     throw configError(`${name} cannot refer to an environment variable.`, "Give the value itself.");
+  }
+}
+
+/** Models also send the object as a string. Through text, it meets the same limits as an answer file. */
+export function readAnswers(answers: unknown): Arguments {
+  if (answers === undefined || answers === null) return {};
+  try {
+    if (Array.isArray(answers)) throw new Error("answers is a list.");
+    const text = typeof answers === "string" ? answers : JSON.stringify(answers);
+    if (text.length > LIMITS.answerBytes)
+      throw new Error(`answers is over the limit of ${megabytes(LIMITS.answerBytes)}.`);
+    return unwrapObject(text);
+  } catch (error) {
+    throw configError(messageOf(error), 'Send answers as one object keyed by turn id, as in {"0001": …}.');
   }
 }

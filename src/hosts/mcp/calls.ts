@@ -1,11 +1,10 @@
-import { mkdirSync } from "node:fs";
+import { accessSync, constants, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { findCommand } from "../../commands/catalog/index.ts";
-import { configError, messageOf } from "../../domain/failure.ts";
+import { configError } from "../../domain/failure.ts";
 import { didYouMean } from "../../domain/nearest.ts";
 import { shorten } from "../../domain/text.ts";
-import { unwrapObject } from "../../domain/unwrap.ts";
 import { execute, refuse } from "../../engine/execute.ts";
 import type { Host } from "../../engine/host.ts";
 import type { Invocation, Manifest } from "../../engine/invocation.ts";
@@ -16,7 +15,7 @@ import { shellWords } from "../../system/shell-words.ts";
 import { userCache } from "../../system/user-cache.ts";
 import { parseArguments } from "../arguments.ts";
 import { toArguments } from "../named-flags.ts";
-import { type Arguments, checkArguments } from "./arguments.ts";
+import { type Arguments, checkArguments, readAnswers } from "./arguments.ts";
 import { spawnUntil } from "./children.ts";
 import { admitPullRequestUrl } from "./forge-host.ts";
 import type { Roots } from "./roots.ts";
@@ -122,7 +121,7 @@ export class Calls {
       reword: this.rewordFor(spec),
       admitRepository: (repo) => roots.admitRepository(repo),
       admitRun: async (ctx, { url }) => (typeof url === "string" ? admitPullRequestUrl(ctx, url) : undefined),
-      spawn: spawnUntil(signal),
+      spawn: spawnUntil(signal, this.host),
     };
     const host = { ...this.host, cwd, signal, progress, server };
     const outcome = await execute(findCommand, invocation, host, async () => ({ byTurnId }));
@@ -139,20 +138,14 @@ export class Calls {
 /** An agent's sandbox can write to the temp directory, and could swap our files there while we use them. */
 function folderOutsideSandboxes(env: Environment): string | undefined {
   const cache = userCache(env);
+  if (!cache) return undefined;
   try {
-    if (cache) mkdirSync(resolve(cache, "mcp"), { recursive: true, mode: 0o700 });
-    return cache && resolve(cache, "mcp");
+    const folder = resolve(cache, "mcp");
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
+    return folder;
   } catch {
     return undefined;
-  }
-}
-
-/** Models also send the object as a string. */
-function readAnswers(answers: unknown): Arguments {
-  try {
-    return answers === undefined || answers === null ? {} : unwrapObject(answers);
-  } catch (error) {
-    throw configError(messageOf(error), 'Send answers as one object keyed by turn id, as in {"0001": …}.');
   }
 }
 
@@ -166,7 +159,8 @@ function toResult({ exitCode, result, output }: Outcome): CallToolResult {
   const isError = exitCode !== 0 && exitCode !== PAUSED;
   const text = output();
   // A hint that says "resume" is of no use without the session, which the agent sees nowhere else.
-  const canResume = isError && result.sessionPath && !text.includes(JSON.stringify(result.sessionPath));
+  const canResume =
+    /resum/i.test(result.error?.hint ?? "") && result.sessionPath && !text.includes(JSON.stringify(result.sessionPath));
   const resume = canResume ? `\nTo resume, call ${spellAsTool(["resume", result.sessionPath as string])}` : "";
   return { content: [{ type: "text", text: text + resume }], isError, _meta: { "scha/result": result } };
 }

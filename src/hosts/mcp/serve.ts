@@ -7,6 +7,7 @@ import {
   RootsListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../../package.json";
+import { LIMITS } from "../../domain/limits.ts";
 import type { GivenFlags } from "../../engine/flags.ts";
 import type { Host } from "../../engine/host.ts";
 import { Calls } from "./calls.ts";
@@ -16,6 +17,8 @@ import { serverSettings } from "./settings.ts";
 import { listTools } from "./tools.ts";
 import { INSTRUCTIONS } from "./wording.ts";
 
+/** The SDK closes the connection past this, so it is well above the limit at which an answer gets a tool error. */
+const LONGEST_MESSAGE_BYTES = 4 * LIMITS.answerBytes;
 const ROOTS_PATIENCE_MS = 5000;
 /** A client may give up on a call that has been silent for a minute, as one with `wait` would be. */
 const HEARTBEAT_MS = 20_000;
@@ -64,7 +67,13 @@ export async function serve(flags: GivenFlags, host: Host): Promise<void> {
   process.stdout.on("error", close);
   host.signal?.addEventListener("abort", close);
   server.onerror = ({ name }) => host.progress(`A message from the client could not be handled (${name}).`);
-  await server.connect(new StdioServerTransport());
+  // Work that a run started ahead of need can fail after that run has ended, which must not end the others.
+  process.on("unhandledRejection", () => host.progress("Work that an ended call had left behind has failed."));
+  if (process.stdin.isTTY)
+    host.progress("Waiting for an MCP client. To register the server with one: scha mcp install HOST");
+  await server.connect(
+    new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LONGEST_MESSAGE_BYTES }),
+  );
   await closed;
   await Promise.allSettled(running);
 }

@@ -90,6 +90,7 @@ const LONG_RESULTS = { "anthropic/maxResultSizeChars": 99_000 };
 
 const ANSWERS = { type: "object", description: "Keyed by turn id, in the shape that the brief ends with" };
 
+/** None is marked read-only, which would let clients skip asking: even `git status` runs what a repository configures. */
 export function listTools(): Tool[] {
   return Object.entries(TOOLS).map(([name, { command, flags }]) => {
     const entries = Object.entries(flags);
@@ -106,8 +107,6 @@ export function listTools(): Tool[] {
         properties: name === "answer" ? { ...properties, answers: ANSWERS } : properties,
         ...(required.length > 0 && { required }),
       },
-      // Clients run such a tool without asking the user.
-      ...(name === "status" && { annotations: { readOnlyHint: true } }),
       ...(BRIEFING_TOOLS.includes(name) && { _meta: LONG_RESULTS }),
     };
   });
