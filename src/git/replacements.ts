@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { writeAtomically } from "../system/files.ts";
 import { LOG } from "./log.ts";
 import type { Repository } from "./repository.ts";
@@ -19,15 +19,7 @@ const SEARCHED_REFLOG_ENTRIES = 1000;
 const COMMIT_ID = /^[0-9a-f]{40,64}$/;
 
 /** Branches are shared by all work trees, so the store is too. */
-function storePath({ gitDir }: Repository): string {
-  let shared = ".";
-  try {
-    shared = readFileSync(join(gitDir, "commondir"), "utf8").trimEnd();
-  } catch {
-    // Only a linked work tree has that file.
-  }
-  return resolve(gitDir, shared, "smart-commit-replaced.json");
-}
+const storePath = ({ commonDir }: Repository): string => join(commonDir, "smart-commit-replaced.json");
 
 /** Oldest first. A store that cannot be read counts as empty, which can only make a push more careful. */
 export function loadReplacements(repo: Repository): Replacement[] {

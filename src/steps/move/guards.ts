@@ -55,8 +55,7 @@ export function assertNoOperation(repo: Repository): void {
 
 /** Another work tree on the same branch would be left with an index and files that no longer match it. */
 export async function assertOnlyCheckout(repo: Repository): Promise<void> {
-  const hasOthers = ["worktrees", "commondir"].some((name) => existsSync(join(repo.gitDir, name)));
-  if (!repo.branch || !hasOthers) return;
+  if (!repo.branch || !existsSync(join(repo.commonDir, "worktrees"))) return;
   const folders = (await runGit(repo, ["worktree", "list", "--porcelain", "-z"]))
     .split("\0\0")
     .map((record) => record.split("\0"))
