@@ -6,8 +6,7 @@ import { maskSecrets } from "../domain/secrets/gate.ts";
 import { responsePath } from "./folder.ts";
 import { type IssuedTurn, promptIn, toRequest } from "./requests.ts";
 import { Pause, type Session } from "./session.ts";
-import type { Slot } from "./slot.ts";
-import { slot } from "./slot.ts";
+import { type Slot, slot } from "./slot.ts";
 
 export interface Turn<T> {
   /** Names the question. It includes what is asked about, so that an answer about something else cannot match. */

@@ -1,5 +1,4 @@
-import type { FlagsOf } from "../../engine/command.ts";
-import { defineCommand } from "../../engine/command.ts";
+import { defineCommand, type FlagsOf } from "../../engine/command.ts";
 import { defineFlags } from "../../engine/flags.ts";
 import { USER } from "../shared-flags.ts";
 

@@ -1,7 +1,6 @@
 import { configError } from "../../domain/failure.ts";
 import type { Context } from "../../steps/context.ts";
-import type { Edit } from "../install/files.ts";
-import { installRoot } from "../install/files.ts";
+import { type Edit, installRoot } from "../install/files.ts";
 import { hostNamed } from "../install/host-name.ts";
 import { editAgentSettings } from "./agent-settings.ts";
 import type { HookFlags } from "./definition.ts";

@@ -1,8 +1,7 @@
 import { type DiffLine, type FileDiff, linesOf } from "../diff/parse.ts";
 import { squeeze } from "../text.ts";
 import type { Finding, Review } from "./answer.ts";
-import type { Severity } from "./names.ts";
-import { SEVERITIES } from "./names.ts";
+import { SEVERITIES, type Severity } from "./names.ts";
 
 export interface Place {
   file: FileDiff;

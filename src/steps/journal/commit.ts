@@ -2,9 +2,8 @@ import type { PathState } from "../../domain/diff/entries.ts";
 import type { Change } from "../../domain/split/changes.ts";
 import type { Range } from "../../git/diff.ts";
 import type { LoggedCommit } from "../../git/log.ts";
-import type { EffectSlot, Slot } from "../../session/slot.ts";
-import { effectSlot, slot } from "../../session/slot.ts";
-import type { KeyedScope, RepositoryScope } from "./scopes.ts";
+import { type EffectSlot, effectSlot, type Slot, slot } from "../../session/slot.ts";
+import { type KeyedScope, keyedSlot, type RepositoryScope, repositorySlot } from "./scopes.ts";
 
 /** How far the commits of one snapshot have got. */
 export interface Series {
@@ -46,9 +45,9 @@ export type LandedCommit = LoggedCommit & { isUndisturbed?: boolean };
 const commitKey = ({ root }: RepositoryScope, series: Series): string =>
   `commit:${root}#${series.snapshotNumber}.${series.step}`;
 
-export const changesSlot = ({ key }: KeyedScope): Slot<Change[]> => slot(`${key}:changes`);
-export const seriesSlot = ({ root }: RepositoryScope): Slot<Series> => slot(`series:${root}`);
-export const madeSlot = ({ root }: RepositoryScope): Slot<MadeCommit[]> => slot(`made:${root}`);
+export const changesSlot = keyedSlot<Change[]>(":changes");
+export const seriesSlot = repositorySlot<Series>("series");
+export const madeSlot = repositorySlot<MadeCommit[]>("made");
 export const commitEffect = (repo: RepositoryScope, series: Series): EffectSlot<LandedCommit> =>
   effectSlot(commitKey(repo, series));
 /** What the commit-msg hook said each time that it refused this commit. */

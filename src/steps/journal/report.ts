@@ -1,8 +1,7 @@
 import type { Facts } from "../../domain/report/facts-schema.ts";
 import type { PassRecord } from "../../domain/report/pass-record.ts";
 import type { Period } from "../../domain/report/period.ts";
-import type { EffectSlot } from "../../session/slot.ts";
-import { effectSlot, slot } from "../../session/slot.ts";
+import { type EffectSlot, effectSlot, slot } from "../../session/slot.ts";
 
 /** The local report, and what the agent needs to write a better one. */
 export interface ReportDraft {

@@ -1,8 +1,7 @@
 import type { Finding } from "../../domain/review/answer.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
-import type { EffectSlot, Slot } from "../../session/slot.ts";
-import { effectSlot, slot } from "../../session/slot.ts";
-import type { KeyedScope, RepositoryScope } from "./scopes.ts";
+import { type EffectSlot, effectSlot, slot } from "../../session/slot.ts";
+import { keyedSlot, repositorySlot } from "./scopes.ts";
 
 /** What a decided round of review covered. */
 export interface Coverage {
@@ -41,26 +40,25 @@ export interface ReviewedRange {
   round: number;
 }
 
-export const reviewRulesSlot = ({ root }: RepositoryScope): Slot<ReviewRules> => slot(`review-rules:${root}`);
+export const reviewRulesSlot = repositorySlot<ReviewRules>("review-rules");
 /** The paths in each part of a review. */
-export const partsSlot = ({ key }: KeyedScope): Slot<string[][]> => slot(`${key}:parts`);
-export const coverageSlot = ({ key }: KeyedScope): Slot<Coverage> => slot(`${key}:covered`);
+export const partsSlot = keyedSlot<string[][]>(":parts");
+export const coverageSlot = keyedSlot<Coverage>(":covered");
 /** The blocked review that this one follows, and whether it can show just the fix. */
-export const earlierReviewSlot = ({ key }: KeyedScope): Slot<Coverage | null> => slot(`${key}:earlier`);
-export const isFixSlot = ({ key }: KeyedScope): Slot<boolean> => slot(`${key}:is-fix`);
-export const roundPlanSlot = ({ key }: KeyedScope): Slot<RoundPlan> => slot(`${key}:round`);
+export const earlierReviewSlot = keyedSlot<Coverage | null>(":earlier");
+export const isFixSlot = keyedSlot<boolean>(":is-fix");
+export const roundPlanSlot = keyedSlot<RoundPlan>(":round");
 /** The files of the latest round's commits, which a pull request's task in the same pause need not show again. */
 export const COMMITS_UNDER_REVIEW = slot<{ subject: string; gitPaths: string[] }>("commits-under-review");
 /** The round whose findings wait for a fix or a dismissal. */
-export const blockedRoundSlot = ({ root }: RepositoryScope): Slot<{ key: string; findings: Finding[] } | null> =>
-  slot(`blocked-round:${root}`);
-export const dismissalsSlot = ({ root }: RepositoryScope): Slot<Dismissal[]> => slot(`dismissals:${root}`);
+export const blockedRoundSlot = repositorySlot<{ key: string; findings: Finding[] } | null>("blocked-round");
+export const dismissalsSlot = repositorySlot<Dismissal[]>("dismissals");
 export const dismissalEffect = ({ round, number }: Dismissal): EffectSlot<true> =>
   effectSlot(`${round}:dismissed-${number}`);
-export const rangeSlot = ({ root }: RepositoryScope): Slot<ReviewedRange> => slot(`range:${root}`);
+export const rangeSlot = repositorySlot<ReviewedRange>("range");
 export const receiptsEffect = (name: string): EffectSlot<true> => effectSlot(`receipts:${name}`);
 /** Receipts that no store would take. They count for this session only. */
-export const unstoredReceiptsSlot = ({ root }: RepositoryScope): Slot<string> => slot(`receipts:${root}`);
+export const unstoredReceiptsSlot = repositorySlot<string>("receipts");
 /** Tells a round that is decided anew, as after a dismissal, from one that is only replayed. */
-export const roundOutcomeSlot = ({ key }: KeyedScope): Slot<string> => slot(`${key}:outcome`);
-export const summarizedSlot = ({ key }: KeyedScope): Slot<string[]> => slot(`${key}:summarized`);
+export const roundOutcomeSlot = keyedSlot<string>(":outcome");
+export const summarizedSlot = keyedSlot<string[]>(":summarized");

@@ -1,7 +1,7 @@
 import type { History } from "../../domain/rewrite/history.ts";
 import type { Position } from "../../git/repository.ts";
-import { type EffectSlot, effectSlot, type Slot, slot } from "../../session/slot.ts";
-import type { KeyedScope, RepositoryScope } from "./scopes.ts";
+import { type Slot, slot } from "../../session/slot.ts";
+import { type KeyedScope, keyedSlot, repositoryEffect, repositorySlot } from "./scopes.ts";
 
 /** The commits that a rewrite is about: those after `base`, or all of them if it is null. */
 export interface RangeRecord extends Position {
@@ -45,14 +45,13 @@ export interface Rewritten {
   uncommittedFiles: string[];
 }
 
-export const rangeSlot = ({ root }: RepositoryScope): Slot<RangeRecord> => slot(`rewrite-range:${root}`);
-export const uncommittedSlot = ({ root }: RepositoryScope): Slot<UncommittedWork> => slot(`rewrite-work:${root}`);
-export const historySlot = ({ key }: KeyedScope): Slot<HistoryRecord> => slot(`${key}:history`);
+export const rangeSlot = repositorySlot<RangeRecord>("rewrite-range");
+export const uncommittedSlot = repositorySlot<UncommittedWork>("rewrite-work");
+export const historySlot = keyedSlot<HistoryRecord>(":history");
 /** What commit-msg said each time that it refused a planned commit's message, and the message that it passed. */
 export const messageCheckSlot = ({ key }: KeyedScope, commit: number): Slot<{ refusals: string[]; passed?: string }> =>
   slot(`${key}:commit-msg-${commit}`);
 /** Written just before the branch moves, and true only once it has. */
-export const rewrittenSlot = ({ root }: RepositoryScope): Slot<Rewritten> => slot(`rewritten:${root}`);
+export const rewrittenSlot = repositorySlot<Rewritten>("rewritten");
 /** Copying notes and running post-rewrite. It holds the hook's output if that failed. */
-export const announceEffect = ({ root }: RepositoryScope): EffectSlot<{ refusal?: string }> =>
-  effectSlot(`post-rewrite:${root}`);
+export const announceEffect = repositoryEffect<{ refusal?: string }>("post-rewrite");

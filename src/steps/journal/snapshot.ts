@@ -1,9 +1,8 @@
 import type { Failure } from "../../domain/failure.ts";
 import type { LeftOut } from "../../domain/unsafe-files.ts";
 import type { Operation, Position } from "../../git/repository.ts";
-import type { EffectSlot, Slot } from "../../session/slot.ts";
-import { effectSlot, slot } from "../../session/slot.ts";
-import type { KeyedScope, RepositoryScope } from "./scopes.ts";
+import { type EffectSlot, effectSlot, type Slot, slot } from "../../session/slot.ts";
+import { keyedEffect, keyedSlot, type RepositoryScope, repositorySlot } from "./scopes.ts";
 
 export interface SnapshotRecord extends Position {
   number: number;
@@ -41,19 +40,17 @@ export interface Scan {
 
 export const snapshotKey = ({ root }: RepositoryScope, number: number): string => `${root}#${number}`;
 
-export const workSlot = ({ root }: RepositoryScope): Slot<Work> => slot(`work:${root}`);
+export const workSlot = repositorySlot<Work>("work");
 export const snapshotSlot = (repo: RepositoryScope, number: number): Slot<SnapshotRecord> =>
   slot(snapshotKey(repo, number));
-export const scanSlot = ({ key }: KeyedScope): Slot<Scan> => slot(`${key}:scanned`);
+export const scanSlot = keyedSlot<Scan>(":scanned");
 /** A repository that had no change, or was refused, at the first call. */
-export const cleanSlot = ({ root }: RepositoryScope): Slot<true> => slot(`clean:${root}`);
-export const refusedSlot = ({ root }: RepositoryScope): Slot<Pick<Failure, "code" | "message" | "hint" | "fields">> =>
-  slot(`refused:${root}`);
+export const cleanSlot = repositorySlot<true>("clean");
+export const refusedSlot = repositorySlot<Pick<Failure, "code" | "message" | "hint" | "fields">>("refused");
 /** The warning about the edits that the commits do not hold. */
-export const leftOutSlot = ({ root }: RepositoryScope): Slot<string> => slot(`left-out:${root}`);
-export const stagingEffect = ({ key }: KeyedScope): EffectSlot<true> => effectSlot(`${key}:left-staged`);
+export const leftOutSlot = repositorySlot<string>("left-out");
+export const stagingEffect = keyedEffect<true>(":left-staged");
 /** The branch that the session creates, and the one that it leaves. It is recorded before the branch exists. */
-export const newBranchSlot = ({ root }: RepositoryScope): Slot<{ name: string; from: string | null }> =>
-  slot(`new-branch:${root}`);
+export const newBranchSlot = repositorySlot<{ name: string; from: string | null }>("new-branch");
 export const newBranchEffect = ({ root }: RepositoryScope): EffectSlot<true> =>
   effectSlot(`new-branch:${root}:created`);

@@ -1,7 +1,6 @@
 import type { Resolution } from "../../domain/sync/conflict.ts";
 import type { SyncPlan } from "../../domain/sync/plan.ts";
-import { type EffectSlot, effectSlot, type Slot, slot } from "../../session/slot.ts";
-import type { RepositoryScope } from "./scopes.ts";
+import { repositoryEffect, repositorySlot } from "./scopes.ts";
 
 export interface Moved {
   from: string;
@@ -9,9 +8,8 @@ export interface Moved {
 }
 
 /** The move that the session is about to make, so that a resume can tell whether it has happened. */
-export const plannedMoveSlot = ({ root }: RepositoryScope): Slot<Moved & { branch: string | null }> =>
-  slot(`planned-move:${root}`);
-export const moveEffect = ({ root }: RepositoryScope): EffectSlot<Moved> => effectSlot(`move:${root}`);
+export const plannedMoveSlot = repositorySlot<Moved & { branch: string | null }>("planned-move");
+export const moveEffect = repositoryEffect<Moved>("move");
 
 /** The commits that a sync has written, before the branch holds them. */
 export interface Synced {
@@ -22,9 +20,8 @@ export interface Synced {
   conflictedFiles: string[];
 }
 
-export const syncPlanSlot = ({ root }: RepositoryScope): Slot<SyncPlan> => slot(`sync-plan:${root}`);
+export const syncPlanSlot = repositorySlot<SyncPlan>("sync-plan");
 /** By the key of each conflict. */
-export const resolutionsSlot = ({ root }: RepositoryScope): Slot<Record<string, Resolution>> =>
-  slot(`resolutions:${root}`);
-export const syncedSlot = ({ root }: RepositoryScope): Slot<Synced> => slot(`synced:${root}`);
-export const syncHooksEffect = ({ root }: RepositoryScope): EffectSlot<true> => effectSlot(`sync-hooks:${root}`);
+export const resolutionsSlot = repositorySlot<Record<string, Resolution>>("resolutions");
+export const syncedSlot = repositorySlot<Synced>("synced");
+export const syncHooksEffect = repositoryEffect<true>("sync-hooks");
