@@ -62,7 +62,10 @@ export const command: Command<typeof sync, SyncFields> = {
     const method = methodOf(plan, synced.copies.length, synced.dropped);
     report({ method, headSha: synced.tip, droppedCommits: synced.dropped, conflictedFiles: synced.conflictedFiles });
     if (!ctx.isDryRun) await announceSynced(ctx, repo, synced);
-    return { status: "ok", summary: `${describe(plan, method, "done")} Nothing was pushed.` };
+    return {
+      status: "ok",
+      summary: `${describe(plan, method, "done")} Any uncommitted work is kept, and nothing was pushed.`,
+    };
   },
   text: ({ summary, error, droppedCommits, conflictedFiles, dryRun }) =>
     error
