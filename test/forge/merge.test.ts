@@ -102,6 +102,8 @@ describe("merging on any forge", () => {
     await pull.check({ name: "test", state: "passing" }, newer);
     expect((await cli.resume(pause)).json).toMatchObject({ merged: true, reviewedBy: "review", checks: "passing" });
     expect((await cli.run(merge())).json.summary).toContain("merged already");
+    await world.clone.commit("Afterwards", { "after.txt": "a\n" });
+    expect((await cli.run(merge())).json.reasons).toEqual([expect.stringContaining("without the later commits")]);
   });
 
   it("waits for a pending check", async () => {

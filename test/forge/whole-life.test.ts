@@ -98,7 +98,9 @@ describe.each(availableForges())("a change's whole life on $provider", ({ provid
     expect(briefOf(await alice.run("review"))).not.toContain("stack.txt");
 
     const merged = await alice.run("pr", "merge", parent.url, "--method", "squash");
-    expect(merged.json).toMatchObject({ merged: true, reviewedBy: "receipts", retargeted: [child.url] });
+    // GitLab has retargeted the child by itself.
+    const retargeted = provider === "gitlab" ? [] : [child.url];
+    expect(merged.json).toMatchObject({ merged: true, reviewedBy: "receipts", retargeted });
     expect((await alice.run("sync")).json.status).toBe("ok");
     expect(alice.git("diff", "--name-only", "origin/main", "HEAD")).toBe("child.txt");
     expect(alice.git("rev-list", "--count", "origin/main..HEAD")).toBe("1");

@@ -9,6 +9,8 @@ export interface ShownRemark {
   role: string;
   body: string;
   verdict?: string;
+  /** How many of the remarks that follow it are not shown. */
+  leftOutAfter?: number;
 }
 
 export interface ShownThread {
@@ -30,6 +32,8 @@ export interface ShownCheck {
 }
 
 export interface ShownFeedback {
+  url: string;
+  hasConflicts: boolean;
   threads: ShownThread[];
   summaries: ShownRemark[];
   failedChecks: ShownCheck[];
@@ -40,8 +44,9 @@ export interface ShownFeedback {
 const VERDICTS: Record<string, string> = { approved: ", approved", "changes-requested": ", requests changes" };
 
 /** Later lines are indented, so that a comment cannot pass for the next one, by someone else. */
-export function describeRemark({ author, role, body, verdict = "" }: ShownRemark): string {
-  return `${author} (${role}${VERDICTS[verdict] ?? ""}): ${body.replace(/\n(?=.)/g, "\n  ")}`;
+export function describeRemark({ author, role, body, verdict = "", leftOutAfter }: ShownRemark): string {
+  const gap = leftOutAfter ? `\n(${leftOutAfter} more not shown)` : "";
+  return `${author} (${role}${VERDICTS[verdict] ?? ""}): ${body.replace(/\n(?=.)/g, "\n  ")}${gap}`;
 }
 
 function describeThread({ id, filePath, lineNumber, isOutdated, code, comments }: ShownThread): string {
@@ -50,18 +55,17 @@ function describeThread({ id, filePath, lineNumber, isOutdated, code, comments }
   return joinLines(heading, code !== "" && code.replace(/^/gm, "| "), ...comments.map(describeRemark));
 }
 
-export function addressPrompt(url: string, feedback: ShownFeedback, hasConflicts: boolean): Prompt {
-  const { threads, summaries, failedChecks, description } = feedback;
+export function addressPrompt(feedback: ShownFeedback): Prompt {
+  const { url, hasConflicts, threads, summaries, failedChecks, description } = feedback;
   const material = (title: string, parts: string[]): Material[] =>
     parts.length > 0 ? [{ title, subject: title, text: parts.join("\n\n") }] : [];
-  const hasDescription = Boolean(description);
   const replies = threads.length > 0 ? '{"thread": "t1", "body": "...", "resolve": true}' : "";
   return {
     task: joinLines(
       `Address the feedback on ${url}. ${task.trim()}`,
       threads.length > 0 &&
         "Reply to each thread with what you changed, or why not; the reply is posted after the push. Resolve only what you fixed.",
-      hasDescription && 'If your edits make the description untrue, add "description" with the whole new text.',
+      description && 'If your edits make the description untrue, add "description" with the whole new text.',
       hasConflicts && "It also conflicts with its target: leave that for afterwards.",
     ),
     answerShape: `{"replies": [${replies}]}`,

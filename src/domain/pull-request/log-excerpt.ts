@@ -16,8 +16,10 @@ export function plainLog(text: string): string {
 
 const MENTIONS_FAILURE =
   /error|fail|exception|panic|fatal|traceback|not ok|assert|expected|timed out|denied|not found|undefined ref|ERR!|\*\*\*|[✗✕✖×●]|^E {2}/i;
+/** Empty, or the mark of a test that passed. */
+const SAYS_NOTHING = /^\s*(?:$|[✓✔√] |--- PASS: )/;
 const IS_HARMLESS =
-  /^\s*(?:[✓✔√]|ok\b|PASS|--- PASS|=== RUN|##\[(?:group|command|warning)\]|\$ |\+ |(?:npm )?warn)|\bPASSED\b|\.\.\. ok$|(?<![\d.])0 (?:errors?|fail)|(?:errors?|failures?|failed)[:=] ?0\b(?!.*[:=] ?[1-9])|-W(?:no-)?error\b/i;
+  /^\s*(?:ok\b|PASS|=== RUN|##\[(?:group|command|warning)\]|\$ |\+ |(?:npm )?warn)|\bPASSED\b|\.\.\. ok$|(?<![\d.])0 (?:errors?|fail)|(?:errors?|failures?|failed)[:=] ?0\b(?!.*[:=] ?[1-9])|-W(?:no-)?error\b/i;
 /** Says only that the job failed. What comes just before it usually says why. */
 const CLOSING_LINE = /Process completed with exit code [1-9]|^ERROR: Job failed|^\W*Job failed|exitcode '[1-9]/;
 /** How test runners and compilers report a failure, then how any program may. */
@@ -57,7 +59,7 @@ export class LogExcerpt {
   add(text: string): void {
     for (const whole of text.split("\n")) {
       const line: Line = [++this.count, whole];
-      if (whole.trim() === "") continue;
+      if (SAYS_NOTHING.test(whole)) continue;
       for (const passage of this.growing) passage.lines.push(detach(line));
       if (this.growing.length > 0) this.growing = this.growing.filter(({ lines }) => lines.length <= LINES_AFTER);
       if (MENTIONS_FAILURE.test(whole)) this.consider(line);

@@ -11,17 +11,15 @@ export interface OfferedThread extends ShownThread {
 
 /** What `pull-request address` found at its first call. Every text in it is masked. */
 export interface OfferedFeedback extends ShownFeedback {
-  url: string;
-  branch: string | null;
   threads: OfferedThread[];
-  hasConflicts: boolean;
   seen: EditableFields;
   /** git's raw diff of what was uncommitted, which is not this run's to commit. */
   uncommittedRaw: string;
 }
 
 export const OFFERED_FEEDBACK = slot<OfferedFeedback>("address:feedback");
-export const IS_SHIPPING = slot<true>("address:is-shipping");
+/** Where the branch was when there turned out to be something to ship. */
+export const SHIPPING_FROM = slot<string>("address:shipping-from");
 /** The commit that the replies speak of, once it is pushed. */
 export const ANSWERED_HEAD = slot<string>("address:head");
 export const replyEffect = ({ id }: OfferedThread): EffectSlot<"posted" | "gone"> => effectSlot(`address:${id}:reply`);

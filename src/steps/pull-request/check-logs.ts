@@ -13,9 +13,10 @@ const EXCERPT_CHARS = 3000;
 const ALL_EXCERPTS_CHARS = 15_000;
 /** A matrix of jobs mostly fails for one reason, so the later ones are only named. */
 const MOST_LOGS = 10;
-/** Text is masked in batches of about this size. A line that is longer is cut. */
-const BATCH_CHARS = 64 * 1024;
-const LONGEST_LINE_CHARS = 1024 * 1024;
+/** Text is masked in small batches, since V8 is slow to free large strings. */
+const BATCH_BYTES = 16 * 1024;
+/** A longer line is cut between words. A private key is shorter too. */
+const LONGEST_LINE_CHARS = 24 * 1024;
 
 /** Each failed check with the part of its log that shows the failure. The whole goes, masked, into the session. */
 export function readFailedChecks(ctx: Context, forge: Forge, failed: Check[]): Promise<ShownCheck[]> {
@@ -52,9 +53,11 @@ async function saveLog(
   try {
     outcome = await forge.streamLog(log, async (chunk) => {
       size += chunk.length;
-      pending += decoder.write(chunk);
-      const end = pending.length < BATCH_CHARS ? -1 : batchEnd(pending);
-      if (end > 0) await flush(end);
+      for (let start = 0; start < chunk.length; start += BATCH_BYTES) {
+        pending += decoder.write(chunk.subarray(start, start + BATCH_BYTES));
+        const end = pending.length < BATCH_BYTES / 2 ? -1 : batchEnd(pending);
+        if (end > 0) await flush(end);
+      }
     });
     if (pending) await flush(pending.length);
   } catch (error) {
@@ -72,9 +75,9 @@ async function saveLog(
 function batchEnd(text: string): number {
   const keyStart = text.lastIndexOf("-----BEGIN");
   const isInKey =
-    keyStart >= 0 && text.length - keyStart < BATCH_CHARS / 2 && !/-----END.*\n/.test(text.slice(keyStart));
+    keyStart >= 0 && text.length - keyStart < LONGEST_LINE_CHARS && !/-----END.*\n/.test(text.slice(keyStart));
   const lineEnd = text.lastIndexOf("\n", isInKey ? keyStart : text.length);
-  if (lineEnd > 0 || text.length < LONGEST_LINE_CHARS) return lineEnd;
+  if (lineEnd > 0 || text.length < LONGEST_LINE_CHARS * (isInKey ? 2 : 1)) return lineEnd;
   const wordEnd = Math.max(text.lastIndexOf("\r"), text.lastIndexOf(" "));
   return wordEnd > 0 ? wordEnd : text.length;
 }

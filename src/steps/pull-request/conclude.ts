@@ -3,6 +3,7 @@ import { Failure } from "../../domain/failure.ts";
 import { passes } from "../../domain/review/findings.ts";
 import { listSome } from "../../domain/text.ts";
 import { isStatus } from "../../forge/error.ts";
+import { poll } from "../../forge/shared/poll.ts";
 import type { Forge, PullRequest, Standing } from "../../forge/types.ts";
 import type { EffectSlot } from "../../session/slot.ts";
 import type { Context, Report } from "../context.ts";
@@ -10,6 +11,9 @@ import { type ReviewActions, verdictEffect } from "../journal/pull-request.ts";
 import { postComments } from "./comment.ts";
 import { isOwn, mergeOutcome, mergeThroughGate, NotMergeable, retireBranch } from "./merge.ts";
 import { assertSameChange, type PullReview, type PullUnderReview } from "./review.ts";
+
+/** A forge takes a moment to count the approval that has just been given. */
+const LOOKS_AFTER_APPROVAL = 3;
 
 /** Acts on an answered review, and reports each action as it is done. Without a forge it only warns. */
 export async function concludeReview(
@@ -106,7 +110,11 @@ async function merge(ctx: Context, forge: Forge, subject: PullUnderReview): Prom
       return outcome && asDone(outcome);
     },
     async () =>
-      mergeThroughGate(ctx, forge, await look()).then(asDone, async (error: unknown) => {
+      mergeThroughGate(
+        ctx,
+        forge,
+        await poll(look, ({ blockers }) => blockers.length === 0, LOOKS_AFTER_APPROVAL),
+      ).then(asDone, async (error: unknown) => {
         if (error instanceof NotMergeable) return error.message;
         if (error instanceof Failure && error.code === "REPOSITORY_MOVED") await readUnmoved(ctx, forge, subject);
         throw error;

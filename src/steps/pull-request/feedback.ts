@@ -9,8 +9,8 @@ import type { Context } from "../context.ts";
 import type { OfferedThread } from "../journal/address.ts";
 import { masked } from "./content.ts";
 
-const REMARK_CHARS = 3000;
-const MOST_REMARKS = 12;
+const REMARK_CHARS = 6000;
+const EXCHANGE_CHARS = 20_000;
 const CODE_LINES = 4;
 const CODE_LINE_CHARS = 200;
 
@@ -36,15 +36,23 @@ export function lastAnswerTime({ threads, summaries }: Feedback): number {
   return answers.reduce((last, { isMine, createdAt }) => (isMine ? Math.max(last, Date.parse(createdAt)) : last), 0);
 }
 
-/** Of a long exchange, the start and the end. Markup that the forge hides from the user is hidden from the agent too. */
-export function maskRemarks(ctx: Context, remarks: (Remark & { verdict?: string })[]): Promise<ShownRemark[]> {
-  const kept = remarks.filter((_, index) => index === 0 || index > remarks.length - MOST_REMARKS);
-  return Promise.all(
-    kept.map(async ({ author, role, verdict, body }) => {
-      const text = await masked(ctx, plainLog(withoutHiddenMarkup(body)));
-      return { author, role, verdict, body: shorten(text.trim(), REMARK_CHARS) };
-    }),
-  );
+/**
+ * Of a long exchange, the first remark, each request for changes, and as many of the latest as fit.
+ * Markup that the forge hides from the user is hidden from the agent too.
+ */
+export async function maskRemarks(ctx: Context, remarks: (Remark & { verdict?: string })[]): Promise<ShownRemark[]> {
+  const shown: ShownRemark[] = [];
+  let [room, leftOut] = [EXCHANGE_CHARS, 0];
+  for (const [index, { author, role, verdict, body }] of [...remarks.entries()].toReversed()) {
+    if (room <= 0 && index > 0 && verdict !== "changes-requested") {
+      leftOut++;
+      continue;
+    }
+    const text = shorten((await masked(ctx, plainLog(withoutHiddenMarkup(body)))).trim(), REMARK_CHARS);
+    shown.unshift({ author, role, verdict, body: text, ...(leftOut > 0 && { leftOutAfter: leftOut }) });
+    [room, leftOut] = [room - text.length - author.length, 0];
+  }
+  return shown;
 }
 
 /** Only comments that start a line outside a code fence, since one in code is being talked about. */

@@ -14,6 +14,7 @@ import {
   optionalRepository,
   orThrow,
   type PushedBranch,
+  projectRemote,
   recordedRemotes,
 } from "./forge-access.ts";
 import { findProjects, QUICK_LOOK } from "./route.ts";
@@ -78,10 +79,14 @@ export async function findBranchPull(
     await noteBaseOf(ctx, source, pull);
     return pull;
   }
-  // A name such as "fix" is used again and again, and a trunk is not the work of one pull request.
-  const isOfThisBranch =
-    pull && repo.head && destination.branch !== from.defaultBranch && (await isAncestor(repo, pull.headSha, repo.head));
-  return isOfThisBranch ? pull : undefined;
+  if (!pull || !repo.head || destination.branch === from.defaultBranch) return undefined;
+  if (pull.headSha === repo.head) return pull;
+  // A name such as "fix" is used again and again, and a later branch inherits the old one's commits from the target.
+  const [isBelow, isInTarget] = await Promise.all([
+    isAncestor(repo, pull.headSha, repo.head),
+    isAncestor(repo, pull.headSha, `refs/remotes/${projectRemote(source, route)}/${pull.targetBranch}`),
+  ]);
+  return isBelow && !isInTarget ? pull : undefined;
 }
 
 /** The one at `url`, or else the current branch's. A resume keeps to the same one. */

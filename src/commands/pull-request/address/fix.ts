@@ -1,16 +1,18 @@
-import { Failure } from "../../../domain/failure.ts";
+import { configError, Failure } from "../../../domain/failure.ts";
 import { poll } from "../../../forge/shared/poll.ts";
 import type { Forge, PullRequest } from "../../../forge/types.ts";
 import { holdsChangeOf } from "../../../git/held-commits.ts";
 import { isAncestor } from "../../../git/push.ts";
+import type { Repository } from "../../../git/repository.ts";
 import { readStoredCommits } from "../../../git/write-commits.ts";
 import { commitsMade } from "../../../steps/commit/series.ts";
 import type { Context } from "../../../steps/context.ts";
-import { ANSWERED_HEAD, IS_SHIPPING, type OfferedFeedback } from "../../../steps/journal/address.ts";
+import { ANSWERED_HEAD, type OfferedFeedback, SHIPPING_FROM } from "../../../steps/journal/address.ts";
 import { editsSince } from "../../../steps/pull-request/edits-since.ts";
 import type { PushedBranch } from "../../../steps/pull-request/forge-access.ts";
 import { findCommit } from "../../../steps/pull-request/local-branch.ts";
 import { askRemoteTip } from "../../../steps/pull-request/route.ts";
+import { planPush } from "../../../steps/push/destination.ts";
 import { stagePrivately } from "../../../steps/snapshot/staging.ts";
 import type { Job } from "../../pipeline/job.ts";
 import { shipChange } from "../../pipeline/ship.ts";
@@ -22,15 +24,26 @@ export async function shipFix(
   pull: PullRequest,
 ): Promise<string | undefined> {
   const { ctx, repo } = job;
-  const settled = ctx.session.recall(ANSWERED_HEAD);
   const head = repo.head as string;
+  const [settled, shippingFrom] = [ctx.session.recall(ANSWERED_HEAD), ctx.session.recall(SHIPPING_FROM)];
+  if (settled && !shippingFrom) return settled;
+  const settle = (sha: string): string => (ctx.isDryRun ? sha : ctx.session.record(ANSWERED_HEAD, sha));
   const narrow = (raw: string): Promise<string> => editsSince(ctx, repo, uncommittedRaw, raw);
-  if (!ctx.session.recall(IS_SHIPPING)) {
-    if (settled) return settled;
-    const edits = await narrow((await stagePrivately(repo, head, undefined, !ctx.isDryRun)).raw);
-    if (edits === "" && (await isAncestor(repo, head, pull.headSha))) return ctx.session.record(ANSWERED_HEAD, head);
-    ctx.session.record(IS_SHIPPING, true);
-  } else if (await wasPushedByHand(job, pull)) return ctx.session.record(ANSWERED_HEAD, head);
+  const hasEdits = async (): Promise<boolean> =>
+    (await narrow((await stagePrivately(repo, head, undefined, !ctx.isDryRun)).raw)) !== "";
+  const made = commitsMade(ctx, repo).map(({ sha }) => sha);
+  // There was nothing to fix, or the user has pushed the fix by other means, as after a refused push and a sync.
+  const isPushedByUser = head !== shippingFrom && head !== made.at(-1) && (await isAncestor(repo, head, pull.headSha));
+  if (isPushedByUser && (made.length > 0 ? await holdsAll(repo, head, made) : !(await hasEdits()))) return settle(head);
+  const { skipReason } = await planPush(ctx, repo, repo.branch, { toTrunk: false });
+  if (skipReason) {
+    const byHand = `If the user wants that, run ${ctx.spell("ship", "--to-trunk")}`;
+    throw configError(
+      `The fix cannot be pushed: ${skipReason}.`,
+      `${byHand}, then post the replies: ${ctx.spell("resume", ctx.session.folder())}`,
+    );
+  }
+  if (!shippingFrom) ctx.session.record(SHIPPING_FROM, head);
 
   const { sha } = await shipChange(job, {
     take: { stage: "always", narrow },
@@ -40,24 +53,18 @@ export async function shipFix(
     toTrunk: false,
     opensPullRequest: false,
   }).catch((error: unknown) => {
-    if (!(error instanceof Failure) || error.code !== "REPOSITORY_MOVED" || commitsMade(ctx, repo).length === 0)
-      throw error;
+    if (!(error instanceof Failure) || error.code !== "REPOSITORY_MOVED") throw error;
     const hint = `${error.hint} Once the fix is pushed, post the replies: ${ctx.spell("resume", ctx.session.folder())}`;
     throw new Failure(error.code, error.message, hint, error.fields);
   });
-  return sha && ctx.session.record(ANSWERED_HEAD, sha);
+  return sha && settle(sha);
 }
 
-/** After a refused push the user syncs and pushes, which gives our commits new ids. The replies are then still due. */
-async function wasPushedByHand({ ctx, repo }: Job, pull: PullRequest): Promise<boolean> {
-  const made = commitsMade(ctx, repo).map(({ sha }) => sha);
-  const head = repo.head as string;
-  if (made.length === 0 || made.at(-1) === head || !(await isAncestor(repo, head, pull.headSha))) return false;
-  const commits = await readStoredCommits(repo, ["--no-walk", ...made]);
-  const held = await Promise.all(
-    commits.map(async (commit) => (await isAncestor(repo, commit.sha, head)) || holdsChangeOf(repo, head, commit)),
-  );
-  return held.every(Boolean);
+/** Whether `head` has the commits, or their changes under other ids. */
+async function holdsAll(repo: Repository, head: string, shas: string[]): Promise<boolean> {
+  for (const commit of await readStoredCommits(repo, ["--no-walk", ...shas]))
+    if (!(await isAncestor(repo, commit.sha, head)) && !(await holdsChangeOf(repo, head, commit))) return false;
+  return true;
 }
 
 /** The pull request, once it shows the fix. "Fixed" must not be posted on a branch that has lost it again. */

@@ -51,7 +51,6 @@ export async function gatherFeedback(ctx: Context, found: FoundPull): Promise<Of
   ]);
   return {
     url: pull.url,
-    branch: repo.branch,
     threads,
     summaries: await maskRemarks(ctx, summaries),
     failedChecks,

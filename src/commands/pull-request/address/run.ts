@@ -8,9 +8,9 @@ import type { Forge, PullRequest } from "../../../forge/types.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import {
   DESCRIPTION_EFFECT,
-  IS_SHIPPING,
   OFFERED_FEEDBACK,
   type OfferedFeedback,
+  SHIPPING_FROM,
 } from "../../../steps/journal/address.ts";
 import { gateContent } from "../../../steps/pull-request/content.ts";
 import { applyEdit, planEdit } from "../../../steps/pull-request/edit.ts";
@@ -54,7 +54,7 @@ function askForReplies(ctx: Context, feedback: OfferedFeedback): Promise<Address
   return ctx.turns.ask({
     key: "pr-address",
     purpose: "pr-address",
-    prompt: () => addressPrompt(feedback.url, feedback, feedback.hasConflicts),
+    prompt: () => addressPrompt(feedback),
     async parse(content) {
       const { parseReplies } = await import("../../../domain/pull-request/replies.ts");
       const answer = parseReplies(
@@ -99,7 +99,7 @@ async function carryOut(
   const posted = outcomes.filter(({ reply }) => reply === "posted").length;
   const resolved = outcomes.filter((outcome) => outcome.resolved).length;
   const done = [
-    ctx.session.recall(IS_SHIPPING) ? "Pushed the fix" : "Had nothing to push",
+    ctx.session.recall(SHIPPING_FROM) ? "Pushed the fix" : "Had nothing to push",
     `posted ${count(posted)}`,
     resolved > 0 && `resolved ${plural(resolved, "thread")}`,
     descriptionUpdated && "updated the description",

@@ -48,6 +48,12 @@ export const command: Command<typeof mergePullRequest, MergeFields> = {
 
     let outcome = mergeOutcome(standing);
     const isNews = !outcome || (await ctx.session.recover(MERGE_EFFECT, async () => outcome)) !== undefined;
+    // "Merged already" would be the wrong news for commits that were made since.
+    if (!isNews && outcome === "merged" && found.pull && found.repo?.head !== pull.headSha) {
+      const reason = `it was merged without the later commits of ${found.repo?.branch}`;
+      throw new NotMergeable(pull.url, [reason], `Run ${ctx.spell("sync")}, then open a new one: ${ctx.spell("ship")}`);
+    }
+    if (!outcome && ctx.session.recall(MERGE_EFFECT)) throw droppedByQueue(ctx, standing);
     if (!outcome) {
       await assertMergeable(ctx, found, standing, flags.url !== undefined);
       await requireReview(ctx, found, standing, report);
@@ -130,12 +136,12 @@ async function leavesQueueMerged(
   const standing = await awaitStanding(ctx, forge, ref, deadline, (now) => mergeOutcome(now) === "queued");
   const outcome = mergeOutcome(standing);
   if (outcome) return outcome === "merged";
-  const { pull } = standing;
-  throw new NotMergeable(
-    pull.url,
-    ["the merge queue has dropped it", ...reasonsAgainstMerge(standing)],
-    askStatus(ctx, pull),
-  );
+  throw droppedByQueue(ctx, standing);
+}
+
+function droppedByQueue(ctx: Context, standing: Standing): NotMergeable {
+  const reasons = ["the merge queue has dropped it", ...reasonsAgainstMerge(standing)];
+  return new NotMergeable(standing.pull.url, reasons, askStatus(ctx, standing.pull));
 }
 
 async function cleanUp(
