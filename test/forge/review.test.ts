@@ -147,9 +147,11 @@ describe.each(availableForges())("reviewing on $provider", ({ provider, start })
     const files = { "crash.txt": numberedLines(3) };
     const [cli, pull] = [world.cli(world.bob), await world.openPull(files)];
     const talkative = set("pullRequestReview.skipSummaryOnPass=false", "pullRequestReview.skipCommentOnPass=false");
-    const pause = await cli.run(review(pull.url, ...APPROVE_AND_MERGE, ...talkative));
-    const details = [1, 2].map((lineNumber) => ({ severity: "P1", message: "Hm", filePath: "crash.txt", lineNumber }));
-    const answer = answersFor(pause, { "code-review": { ...PASS, details } });
+    const pause = await cli.run(
+      review(pull.url, ...APPROVE_AND_MERGE, ...talkative, ...set("pullRequestReview.commentSeverities=P2")),
+    );
+    const details = [1, 2].map((lineNumber) => ({ severity: "P2", message: "Hm", filePath: "crash.txt", lineNumber }));
+    const answer = answersFor(pause, { "code-review": { ...PASS, score: 8, details } });
     const resume = ["resume", pause.json.sessionPath, "--answer", "-"];
 
     const inline = provider === "gitlab" ? [WRITES.inline, WRITES.inline] : [WRITES.inline];

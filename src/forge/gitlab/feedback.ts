@@ -103,7 +103,7 @@ function hunkReader(api: Api, project: string): (position: Note["position"]) => 
 
 function hunkDownTo(patch: string, { old_line, new_line }: NonNullable<Note["position"]>): string {
   for (const hunk of patch.split(/^(?=@@ )/m)) {
-    const lines = [...linesOf(hunk)];
+    const lines = [...linesOf(hunk)].filter(({ kind }) => kind !== "hunk" && kind !== "note");
     const index = lines.findIndex(({ kind, oldLine, newLine }) =>
       new_line ? kind !== "removed" && newLine === new_line : kind === "removed" && oldLine === old_line,
     );
