@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { configError } from "../domain/failure.ts";
+import { configError, ifPossible } from "../domain/failure.ts";
 import { isSetting, type Setting, type SettingTree } from "./settings.ts";
 
 const BOOLEAN_WORDS = new Map([
@@ -11,7 +11,7 @@ function settingSchema({ kind, range = [0, 0], choices }: Setting): z.ZodMiniTyp
   const word = choices ? z.enum(choices) : z.string();
   if (kind === "boolean") return z.boolean();
   if (kind === "list") return z.array(word);
-  if (kind === "pattern") return z.string().check(z.refine(isRegularExpression));
+  if (kind === "pattern") return z.string().check(z.refine((source) => ifPossible(() => new RegExp(source))));
   if (kind === "number" || kind === "integer") {
     return (kind === "integer" ? z.int() : z.number()).check(z.gte(range[0]), z.lte(range[1]));
   }
@@ -40,7 +40,7 @@ export function checkSetting(
 ): unknown {
   const parsed = settingSchema(setting).safeParse(coerce(setting, value, resolveItem));
   if (parsed.success) return parsed.data;
-  throw configError(`${key} from ${source} must be ${describe(setting)}.`, `Correct ${key} in ${source}.`);
+  throw configError(`${key} from ${source} must be ${expectedValue(setting)}.`, `Correct ${key} in ${source}.`);
 }
 
 function coerce(setting: Setting, value: unknown, resolveItem: (item: unknown) => unknown): unknown {
@@ -60,25 +60,13 @@ function coerce(setting: Setting, value: unknown, resolveItem: (item: unknown) =
 
 function splitList(text: string): unknown {
   if (!/^\[\s*["\]]/.test(text)) return text.split(/[,，]/).flatMap((item) => item.trim() || []);
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  return ifPossible(() => JSON.parse(text)) ?? text;
 }
 
-function describe({ kind, range, choices }: Setting): string {
+function expectedValue({ kind, range, choices }: Setting): string {
   if (kind === "boolean") return "true or false";
   if (kind === "pattern") return "a valid regular expression";
   if (range) return `${kind === "integer" ? "a whole number" : "a number"} from ${range[0]} to ${range[1]}`;
   if (choices) return `${kind === "list" ? "a list drawn from" : "one of"} ${choices.join(", ")}`;
   return kind === "list" ? "a list of strings" : "a string";
-}
-
-function isRegularExpression(source: string): boolean {
-  try {
-    return new RegExp(source) instanceof RegExp;
-  } catch {
-    return false;
-  }
 }

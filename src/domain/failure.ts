@@ -39,3 +39,17 @@ export function runtimeError(message: string, hint: string): Failure {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** What `work` returns, or undefined if it throws. For looks at things that may be missing, unreadable or malformed. */
+export function ifPossible<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether a system call failed in one of these ways. */
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return codes.includes((error as { code: string }).code);
+}

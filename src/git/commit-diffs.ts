@@ -2,11 +2,12 @@ import type { FileDiff } from "../domain/diff/parse.ts";
 import { PATCH_CONFIG, PATCH_OPTIONS, parseStream } from "./diff.ts";
 import { type Git, runGit, streamGit } from "./run.ts";
 
-const DIFF_EACH = ["diff-tree", "--stdin", "-r", "--root", "--ignore-submodules=none"];
+export const DIFF_EACH = ["diff-tree", "--stdin", "-r", "--root", "--ignore-submodules=none"];
+export const RAW = ["--raw", "--no-renames", "--no-abbrev"];
 
 /** What each commit changed, for `parseEntries`. None may be a merge. */
 export async function readRawDiffs(git: Git, shas: string[]): Promise<string[]> {
-  const args = [...DIFF_EACH, "--always", "--raw", "--no-renames", "--no-abbrev"];
+  const args = [...DIFF_EACH, "--always", ...RAW];
   return (await runGit(git, args, { input: `${shas.join("\n")}\n` })).split(/^\w+\n/m).slice(1);
 }
 

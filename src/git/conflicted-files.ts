@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { isRegularFile, objectOf, type PathState } from "../domain/diff/entries.ts";
 import { LIMITS } from "../domain/limits.ts";
 import { type Piece, splitAtMarkers, type Versions } from "../domain/sync/markers.ts";
@@ -32,7 +31,9 @@ export async function splitConflictedFile(
   // Some of the file's own lines look like markers, so it is merged again with longer ones.
   const longest = (merged.match(/^[=|]+/gm) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   const names = [labels.ours, "base", labels.theirs].flatMap((label) => ["-L", label]);
-  const paths = [files.ours, files.base, files.theirs].map((bytes) => scratchText(git, Buffer.from(bytes, "latin1")));
+  const paths = [files.ours, files.base, files.theirs].map((bytes) =>
+    git.scratch.file("text", Buffer.from(bytes, "latin1")),
+  );
   const args = ["merge-file", "-p", "-q", "--zdiff3", `--marker-size=${longest + 1}`, ...names, ...paths];
   const { code, stdout } = await tryGit(git, args);
   return code > MOST_CONFLICTS_COUNTED ? undefined : splitAtMarkers(stdout.toString("latin1"), labels, files);
@@ -40,14 +41,8 @@ export async function splitConflictedFile(
 
 /** The hunks between two texts, for a reader. */
 export async function diffTexts(git: Git, before: string, after: string): Promise<string> {
-  const paths = [before, after].map((text) => scratchText(git, text));
+  const paths = [before, after].map((text) => git.scratch.file("text", text));
   const args = ["diff", "--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "--text", "-U1", "--", ...paths];
   const patch = (await tryGit(git, args)).stdout.toString();
   return patch.includes("\n@@") ? patch.slice(patch.indexOf("\n@@") + 1).trimEnd() : "";
-}
-
-function scratchText({ scratch }: Git, content: string | Buffer): string {
-  const path = scratch.path("text");
-  writeFileSync(path, content);
-  return path;
 }

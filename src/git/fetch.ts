@@ -1,3 +1,4 @@
+import { runtimeError } from "../domain/failure.ts";
 import { transportFailure } from "./push.ts";
 import { type Git, isWriteDenied, runGit, superviseGit, tryGit, writeDenied } from "./run.ts";
 
@@ -30,10 +31,8 @@ export async function fetchBranches(
     if (finished.code === 0) return finished.stdout.toString();
     const denial = /^.*(?:unable to create|insufficient permission).*$/im.exec(finished.stderr)?.[0];
     if (denial && isWriteDenied(denial)) throw writeDenied(denial);
-    const failure = await transportFailure(`The fetch from ${remote}`, finished, timeoutMs);
-    throw Object.assign(failure, {
-      hint: "Nothing has changed. Check the network and the remote, then run this again.",
-    });
+    const { message } = await transportFailure(`The fetch from ${remote}`, finished, timeoutMs);
+    throw runtimeError(message, "Nothing has changed. Check the network and the remote, then run this again.");
   };
   const listing = await talk([
     "ls-remote",

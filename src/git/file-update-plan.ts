@@ -2,11 +2,11 @@ import { readdirSync, type Stats } from "node:fs";
 import { type Entry, isAbsent, isRegularFile, modeOf, objectOf, type PathState } from "../domain/diff/entries.ts";
 import { foldersAbove } from "../domain/diff/paths.ts";
 import { pathBytes } from "../domain/sync/path-bytes.ts";
-import { mayAccess } from "../system/access.ts";
+import { mayAccess } from "../system/files.ts";
 import { absentState } from "./index-entries.ts";
 import { mergeContents, readBlobs, writeBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
-import { inspectWorkTree, placeOf, readFileStates } from "./work-tree.ts";
+import { placeOf, readFileStates, statsReader } from "./work-tree.ts";
 
 export interface FileUpdatePlan {
   /** From what is on disk now to what will be. */
@@ -25,8 +25,8 @@ export async function planFileUpdate(repo: Repository, wanted: Entry[]): Promise
     repo,
     wanted.map(({ gitPath }) => gitPath),
   );
-  const inspect = inspectWorkTree(repo.root);
-  const statsOf = (gitPath: string): Stats | undefined => inspect(pathBytes(gitPath));
+  const statsAt = statsReader(repo.root);
+  const statsOf = (gitPath: string): Stats | undefined => statsAt(pathBytes(gitPath));
   // Where the disk ignores case, the new name of a renamed file finds the old file.
   const leaving = new Map(
     wanted.flatMap(({ gitPath, after }) => (isAbsent(after) ? [[gitPath.toLowerCase(), gitPath]] : [])),
@@ -52,11 +52,11 @@ export async function planFileUpdate(repo: Repository, wanted: Entry[]): Promise
   for (const entry of fitted) {
     const name = pathBytes(entry.gitPath);
     const isBehindFile = foldersAbove(name).some(
-      (above) => inspect(above)?.isDirectory() === false && !removed.has(above),
+      (above) => statsAt(above)?.isDirectory() === false && !removed.has(above),
     );
     const isOnFolder =
-      !isSubmodule(entry.after) && inspect(name)?.isDirectory() && !willEmpty(repo.root, name, removed);
-    const folder = foldersAbove(name).find((above) => inspect(above)?.isDirectory()) ?? ".";
+      !isSubmodule(entry.after) && statsAt(name)?.isDirectory() && !willEmpty(repo.root, name, removed);
+    const folder = foldersAbove(name).find((above) => statsAt(above)?.isDirectory()) ?? ".";
     if (!isAbsent(entry.after) && (isBehindFile || isOnFolder)) blocked.push(entry.gitPath);
     else if (!mayAccess(placeOf(repo.root, folder), "write")) plan.unwritable.push(entry.gitPath);
     else plan.changes.push(entry);
@@ -77,9 +77,9 @@ async function keepEdit(repo: Repository, { before, after }: Entry, edited: Path
 }
 
 function willEmpty(root: string, folder: string, removed: Set<string>): boolean {
-  const inspect = inspectWorkTree(root);
+  const statsAt = statsReader(root);
   return readdirSync(placeOf(root, folder), "latin1").every((child) => {
     const name = `${folder}/${child}`;
-    return inspect(name)?.isDirectory() ? willEmpty(root, name, removed) : removed.has(name);
+    return statsAt(name)?.isDirectory() ? willEmpty(root, name, removed) : removed.has(name);
   });
 }

@@ -1,13 +1,13 @@
 import { cpSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync } from "node:fs";
 import { type Entry, isAbsent, statesOf } from "../domain/diff/entries.ts";
 import { fileName, foldersAbove, unquotePath } from "../domain/diff/paths.ts";
-import { runtimeError } from "../domain/failure.ts";
+import { hasCode, runtimeError } from "../domain/failure.ts";
 import { pathBytes } from "../domain/sync/path-bytes.ts";
 import { type FileUpdatePlan, isSubmodule, planFileUpdate } from "./file-update-plan.ts";
 import { updateIndex, withIndexCopy } from "./index-file.ts";
 import type { Repository } from "./repository.ts";
 import { gitFailure, superviseGit, withEnv } from "./run.ts";
-import { inspectWorkTree, placeOf } from "./work-tree.ts";
+import { placeOf, statsReader } from "./work-tree.ts";
 
 /**
  * New files, checked out aside and ready to be renamed into place. Everything that can fail or take long, such as a
@@ -22,8 +22,8 @@ export interface FileUpdate extends FileUpdatePlan {
 /** `folder` is where the new files wait. The caller removes it. */
 export async function prepareFileUpdate(repo: Repository, wanted: Entry[], folder: string): Promise<FileUpdate> {
   const stamp = (): string => {
-    const inspect = inspectWorkTree(repo.root);
-    const stats = wanted.map(({ gitPath }) => inspect(pathBytes(gitPath)));
+    const statsAt = statsReader(repo.root);
+    const stats = wanted.map(({ gitPath }) => statsAt(pathBytes(gitPath)));
     return stats.map((file) => file && [file.ino, file.size, file.mtimeMs, file.ctimeMs]).join();
   };
   const stamped = stamp();
@@ -51,8 +51,8 @@ async function checkOutAside(repo: Repository, changes: Entry[], folder: string)
   repo.signal?.throwIfAborted();
   if (code !== 0) throw gitFailure(args, stderr);
   // Deno cannot name a file whose name is not UTF-8, and that must come out before the branch moves.
-  const inspect = inspectWorkTree(folder);
-  const unreachable = written.find(({ gitPath }) => !inspect(pathBytes(gitPath)));
+  const statsAt = statsReader(folder);
+  const unreachable = written.find(({ gitPath }) => !statsAt(pathBytes(gitPath)));
   if (unreachable) {
     throw runtimeError(
       `This runtime cannot write a file named ${unreachable.gitPath}. Nothing has changed.`,
@@ -78,7 +78,7 @@ function putInPlace(root: string, changes: Entry[], waitingRoom: string): void {
       continue;
     }
     mkdirSync(placeOf(root, foldersAbove(name)[0] ?? "."), { recursive: true });
-    if (inspectWorkTree(root)(name)?.isDirectory()) removeEmptyFolders(root, name);
+    if (statsReader(root)(name)?.isDirectory()) removeEmptyFolders(root, name);
     moveFile(placeOf(waitingRoom, name), place);
   }
 }
@@ -103,7 +103,7 @@ function moveFile(from: string | Buffer, to: string | Buffer): void {
   try {
     renameSync(from, to);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EXDEV") throw error;
+    if (!hasCode(error, "EXDEV")) throw error;
     // A linked work tree may be on another disk than its git folder.
     const draft = `${to}.scha-new`;
     cpSync(from.toString(), draft, { verbatimSymlinks: true });

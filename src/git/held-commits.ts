@@ -1,7 +1,8 @@
 import { type Entry, parseEntries } from "../domain/diff/entries.ts";
 import { firstLine } from "../domain/text.ts";
+import { DIFF_EACH, RAW } from "./commit-diffs.ts";
 import { mergeCommits, standInCommit } from "./merge-tree.ts";
-import { listCommits } from "./replacements.ts";
+import { listCommits, treeOf } from "./revisions.ts";
 import { type Git, runGit } from "./run.ts";
 import type { StoredCommit } from "./write-commits.ts";
 
@@ -35,23 +36,11 @@ export async function findHeldCommits(git: Git, commits: StoredCommit[], holder:
 
 /** By commit. Merges and empty commits are left out. */
 async function readChanges(git: Git, shas: string[]): Promise<Map<string, Changes>> {
-  const args = [
-    "diff-tree",
-    "--stdin",
-    "-r",
-    "--root",
-    "--raw",
-    "--no-renames",
-    "--no-abbrev",
-    "--ignore-submodules=none",
-  ];
-  const listing = await runGit(git, args, { input: `${shas.join("\n")}\n` });
-  const byCommit = new Map<string, Changes>();
-  for (const block of listing.split(/^(?=\w)/m).filter(Boolean)) {
-    const changes = new Map(parseEntries(block).map((entry) => [entry.gitPath, entry]));
-    byCommit.set(block.slice(0, block.indexOf("\n")), changes);
-  }
-  return byCommit;
+  const listing = await runGit(git, [...DIFF_EACH, ...RAW], { input: `${shas.join("\n")}\n` });
+  const blocks = listing.split(/^(?=\w)/m).filter(Boolean);
+  return new Map(
+    blocks.map((block) => [firstLine(block), new Map(parseEntries(block).map((entry) => [entry.gitPath, entry]))]),
+  );
 }
 
 /** Each run of first commits whose files the holder has all changed too, with the commits that could be its squash. */
@@ -90,10 +79,6 @@ async function holdsAllUpTo(git: Git, holder: string, last: string, squashes: st
 async function tryMerge(git: Git, into: string, commit: string): Promise<"no-change" | "changes" | "conflicts"> {
   const [{ tree, conflicts }, own] = await Promise.all([mergeCommits(git, into, commit), treeOf(git, into)]);
   return conflicts.length > 0 ? "conflicts" : tree === own ? "no-change" : "changes";
-}
-
-export async function treeOf(git: Git, commit: string): Promise<string> {
-  return (await runGit(git, ["rev-parse", "--verify", `${commit}^{tree}`])).trim();
 }
 
 /** Whether `holder` has the change of this one commit. A merge's change is what it holds that git would not merge. */

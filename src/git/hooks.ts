@@ -1,8 +1,8 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Failure } from "../domain/failure.ts";
 import { maskSecrets } from "../domain/secrets/gate.ts";
-import { mayAccess } from "../system/access.ts";
+import { mayAccess } from "../system/files.ts";
 import { shellWords } from "../system/shell-words.ts";
 import type { AnyIndex, Repository } from "./repository.ts";
 import { runGit, superviseGit, tryGit, withEnv } from "./run.ts";
@@ -19,18 +19,18 @@ const USAGE_ERROR = 129;
 
 export async function loadHooks(own: Repository): Promise<Hooks> {
   const [folder, configured] = await Promise.all([
-    runGit(own, ["rev-parse", "--git-path", "hooks"]),
+    hooksFolder(own),
     tryGit(own, ["config", "--get-regexp", "^hook\\..*\\.event$"]),
   ]);
   const events = new Set(configured.stdout.toString().match(/\S+$/gm));
-  const pathOf = (name: string): string => resolve(own.root, folder.replace(/\n$/, ""), name);
+  const pathOf = (name: string): string => resolve(folder, name);
   const has = (name: string): boolean => events.has(name) || mayAccess(pathOf(name), "execute");
   return {
     has,
     async run(name, args, { input, repo = own } = {}) {
       if (!has(name)) return undefined;
       const git = withEnv(repo, { GIT_INDEX_FILE: repo.indexPath });
-      const stdin = input === undefined ? [] : [`--to-stdin=${scratchFile(repo, "input", input)}`];
+      const stdin = input === undefined ? [] : [`--to-stdin=${repo.scratch.file("input", input)}`];
       let finished = await superviseGit(git, ["hook", "run", "--ignore-missing", ...stdin, name, "--", ...args], {});
       // Before git 2.40, `hook run` cannot pass input. An alias starts the hook as git would, on Windows too.
       if (finished.code === USAGE_ERROR && finished.stderr.includes("to-stdin")) {
@@ -52,7 +52,7 @@ export async function runMessageHook(
 ): Promise<{ message: string; refusal?: string }> {
   const ended = `${message.replace(/\n+$/, "")}\n`;
   if (!hooks.has("commit-msg")) return { message: ended };
-  const path = scratchFile(repo, "COMMIT_EDITMSG", ended);
+  const path = repo.scratch.file("COMMIT_EDITMSG", ended);
   const refusal = await hooks.run("commit-msg", [path]);
   const left = readFileSync(path, "utf8");
   return { message: left, refusal: refusal ?? (left.trim() === "" ? "It left the message empty." : undefined) };
@@ -75,8 +75,6 @@ export function hookRefused(name: string, output: string, hint: string): Failure
   return new Failure("COMMIT_REJECTED", `The ${name} hook refused the commit:\n${output}`, hint);
 }
 
-function scratchFile({ scratch }: AnyIndex, name: string, content: string): string {
-  const path = scratch.path(name);
-  writeFileSync(path, content);
-  return path;
+export async function hooksFolder(repo: Repository): Promise<string> {
+  return resolve(repo.root, (await runGit(repo, ["rev-parse", "--git-path", "hooks"])).replace(/\n$/, ""));
 }

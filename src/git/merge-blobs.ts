@@ -1,16 +1,16 @@
-import { writeFileSync } from "node:fs";
+import type { Versions } from "../domain/sync/markers.ts";
 import { importCommits } from "./fast-import.ts";
-import { type MergeSides, mergeCommits } from "./merge-tree.ts";
+import { mergeCommits } from "./merge-tree.ts";
 import type { Repository } from "./repository.ts";
-import { runGit, tryGit } from "./run.ts";
+import { runGit } from "./run.ts";
 
 /**
  * git's three-way merge of each set of blobs: the id of the result, or undefined for a conflict. Each set becomes one
  * numbered file of a single merge of trees, so any number of them takes three processes.
  */
-export async function mergeBlobs(repo: Repository, merges: MergeSides[]): Promise<(string | undefined)[]> {
+export async function mergeBlobs(repo: Repository, merges: Versions[]): Promise<(string | undefined)[]> {
   if (merges.length === 0) return [];
-  const filesOf = (side: keyof MergeSides): Map<string, string> =>
+  const filesOf = (side: keyof Versions): Map<string, string> =>
     new Map(merges.map((merge, index) => [String(index), `100644 ${merge[side]}`]));
   const [, ours, theirs] = await importCommits(repo, [
     { parents: [], states: filesOf("base") },
@@ -25,20 +25,4 @@ export async function mergeBlobs(repo: Repository, merges: MergeSides[]): Promis
   const merged = new Map(Array.from(listing.matchAll(/(\w+)\t(\d+)/g), ([, id, name]) => [name, id]));
   for (const { gitPaths } of conflicts) for (const name of gitPaths) merged.delete(name);
   return merges.map((_, index) => merged.get(String(index)));
-}
-
-/** A three-way merge of file contents in which the `favoured` side wins every conflict. Undefined if they are binary. */
-export async function mergeFavouring(
-  repo: Repository,
-  favoured: Buffer,
-  base: Buffer,
-  other: Buffer,
-): Promise<Buffer | undefined> {
-  const paths = [favoured, base, other].map((content) => {
-    const path = repo.scratch.path("side");
-    writeFileSync(path, content);
-    return path;
-  });
-  const { code, stdout } = await tryGit(repo, ["merge-file", "-p", "--ours", ...paths]);
-  return code === 0 ? stdout : undefined;
 }

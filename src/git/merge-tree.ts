@@ -1,3 +1,4 @@
+import type { Versions } from "../domain/sync/markers.ts";
 import { type MergedTree, parseMergedTree } from "../domain/sync/tree-conflicts.ts";
 import { type Git, gitFailure, runGit, tryGit, withEnv } from "./run.ts";
 
@@ -30,14 +31,8 @@ export async function mergeCommits(git: Git, ours: string, theirs: string, confi
   return merged;
 }
 
-export interface MergeSides {
-  base: string;
-  ours: string;
-  theirs: string;
-}
-
 /** The same merge for any three trees or commits. */
-export async function mergeTrees(git: Git, { base, ours, theirs }: MergeSides, config?: string[]): Promise<MergedTree> {
+export async function mergeTrees(git: Git, { base, ours, theirs }: Versions, config?: string[]): Promise<MergedTree> {
   const root = await standInCommit(git, base, []);
   const sides = await Promise.all([standInCommit(git, ours, [root]), standInCommit(git, theirs, [root])]);
   return mergeCommits(git, ...sides, config);

@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { type Git, gitFailure, runGit, streamGit, tryGit } from "./run.ts";
 
 const BATCH_BYTES = 16 * 1024 * 1024;
@@ -44,23 +43,22 @@ export function streamBlob(git: Git, id: string): AsyncGenerator<Buffer> {
   return streamGit(git, ["cat-file", "blob", id], { config: ["core.bigFileThreshold=1m"] });
 }
 
-function scratchFiles(git: Git, contents: Buffer[]): string[] {
-  return contents.map((content) => {
-    const path = git.scratch.path("blob");
-    writeFileSync(path, content);
-    return path;
-  });
-}
-
 /** Stores the exact bytes, with no filter or line-end conversion, and returns their ids in order. */
 export async function writeBlobs(git: Git, contents: Buffer[]): Promise<string[]> {
   if (contents.length === 0) return [];
-  const input = `${scratchFiles(git, contents).join("\n")}\n`;
+  const input = contents.map((content) => `${git.scratch.file("blob", content)}\n`).join("");
   return (await runGit(git, ["hash-object", "-w", "--no-filters", "--stdin-paths"], { input })).trim().split("\n");
 }
 
-/** A three-way merge of file contents, or undefined if the sides conflict. */
-export async function mergeContents(git: Git, ours: Buffer, base: Buffer, theirs: Buffer): Promise<Buffer | undefined> {
-  const { code, stdout } = await tryGit(git, ["merge-file", "-p", "-q", ...scratchFiles(git, [ours, base, theirs])]);
+/** A three-way merge of file contents. Undefined if they are binary, or if they conflict and `ours` is not favoured. */
+export async function mergeContents(
+  git: Git,
+  ours: Buffer,
+  base: Buffer,
+  theirs: Buffer,
+  favour?: "--ours",
+): Promise<Buffer | undefined> {
+  const paths = [ours, base, theirs].map((content) => git.scratch.file("side", content));
+  const { code, stdout } = await tryGit(git, ["merge-file", "-p", favour ?? "-q", ...paths]);
   return code === 0 ? stdout : undefined;
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { ifPossible } from "../domain/failure.ts";
 import { readTail } from "../system/files.ts";
 
 // A git process costs 2% of a whole commit. Where refs are plain files, these two answers are read from them instead.
@@ -12,16 +13,8 @@ interface GitFolders {
   commonDir: string;
 }
 
-function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 export function positionFromFiles({ gitDir, commonDir }: GitFolders): { branch: string; head: string } | undefined {
-  return ifReadable(() => {
+  return ifPossible(() => {
     const branch = /^ref: refs\/heads\/(.+)\n$/.exec(readFileSync(join(gitDir, "HEAD"), "utf8"))?.[1];
     const head = branch && /^([0-9a-f]+)\n$/.exec(readFileSync(join(commonDir, "refs/heads", branch), "utf8"))?.[1];
     return branch && head ? { branch, head } : undefined;
@@ -30,6 +23,6 @@ export function positionFromFiles({ gitDir, commonDir }: GitFolders): { branch: 
 
 /** The commit that HEAD's latest move made, if that move has this tag and began at `parent`. */
 export function commitFromReflogFile({ gitDir }: GitFolders, tag: string, parent: string): string | undefined {
-  const line = ifReadable(() => readTail(join(gitDir, "logs/HEAD"), REFLOG_TAIL_BYTES).toString().split("\n").at(-2));
+  const line = ifPossible(() => readTail(join(gitDir, "logs/HEAD"), REFLOG_TAIL_BYTES).toString().split("\n").at(-2));
   return line?.startsWith(`${parent} `) && line.includes(`\t${tag}: `) ? line.split(" ")[1] : undefined;
 }

@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../system/files.ts";
+import { ifPossible } from "../domain/failure.ts";
+import { readNote, writeNote } from "../system/files.ts";
 import { LOG } from "./log.ts";
 import type { Repository } from "./repository.ts";
+import { listCommits } from "./revisions.ts";
 import { type Git, runGit, tryGit } from "./run.ts";
 
 /** The history that ends at `to` took the place of the one that ends at `from`. */
@@ -23,13 +24,10 @@ const storePath = ({ commonDir }: Repository): string => join(commonDir, "smart-
 
 /** Oldest first. A store that cannot be read counts as empty, which can only make a push more careful. */
 export function loadReplacements(repo: Repository): Replacement[] {
-  try {
-    const store: { version: number; replacements: Replacement[] } = JSON.parse(readFileSync(storePath(repo), "utf8"));
-    if (store.version !== FORMAT) return [];
-    return store.replacements.filter(({ from, to }) => COMMIT_ID.test(from) && COMMIT_ID.test(to));
-  } catch {
-    return [];
-  }
+  const stored = readNote<{ replacements: Replacement[] }>(storePath(repo), FORMAT);
+  return (
+    ifPossible(() => stored?.replacements.filter(({ from, to }) => COMMIT_ID.test(from) && COMMIT_ID.test(to))) ?? []
+  );
 }
 
 /** Safe to repeat. */
@@ -39,11 +37,8 @@ export function updateReplacements(repo: Repository, change: "add" | "remove", c
     (old) => !changed.some(({ from, to }) => old.from === from && old.to === to),
   );
   const replacements = [...others, ...(change === "add" ? changed : [])].slice(-KEPT_REPLACEMENTS);
-  try {
-    writeAtomically(storePath(repo), JSON.stringify({ version: FORMAT, replacements }));
-  } catch {
-    // The branch has moved by now. Without the record, a push only asks for --force-with-lease.
-  }
+  // The branch has moved by now. Without the record, a push only asks for --force-with-lease.
+  ifPossible(() => writeNote(storePath(repo), FORMAT, { replacements }));
 }
 
 /** The old tips that the history of `tip` has replaced, directly or through a chain of replacements. */
@@ -78,12 +73,6 @@ async function withKnownCommits(git: Git, replacements: Replacement[]): Promise<
     (await runGit(git, ["rev-list", "--no-walk", "--ignore-missing", "--stdin"], { input })).split("\n"),
   );
   return replacements.filter(({ from, to }) => known.has(from) && known.has(to));
-}
-
-/** The commits that `tips` reach and `excluded` do not, newest first. Commits that are gone are ignored. */
-export async function listCommits(git: Git, tips: string[], excluded: string[]): Promise<string[]> {
-  const input = [...tips, ...excluded.map((sha) => `^${sha}`), ""].join("\n");
-  return (await runGit(git, ["rev-list", "--ignore-missing", "--stdin"], { input })).match(/\w+/g) ?? [];
 }
 
 export interface BranchPast {

@@ -1,7 +1,8 @@
-import { lstatSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { isAbsent, type PathStates } from "../domain/diff/entries.ts";
 import { foldersAbove } from "../domain/diff/paths.ts";
 import { pathBytes } from "../domain/sync/path-bytes.ts";
+import { lstatIfPresent } from "../system/files.ts";
 import { absentState, readIndexEntries } from "./index-entries.ts";
 import { updateIndex, withIndexCopy } from "./index-file.ts";
 import type { Repository } from "./repository.ts";
@@ -15,21 +16,16 @@ export function placeOf(root: string, name: string): string | Buffer {
 }
 
 /** Looks at paths as git does: one that lies behind a link or a file is not there. It remembers what it has seen. */
-export function inspectWorkTree(root: string): (name: string) => Stats | undefined {
+export function statsReader(root: string): (name: string) => Stats | undefined {
   const seen = new Map<string, Stats | undefined>();
-  const inspect = (name: string): Stats | undefined => {
+  const statsAt = (name: string): Stats | undefined => {
     if (seen.has(name)) return seen.get(name);
     const [folder] = foldersAbove(name);
-    let stats: Stats | undefined;
-    try {
-      if (!folder || inspect(folder)?.isDirectory()) stats = lstatSync(placeOf(root, name));
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
-    }
+    const stats = !folder || statsAt(folder)?.isDirectory() ? lstatIfPresent(placeOf(root, name)) : undefined;
     seen.set(name, stats);
     return stats;
   };
-  return inspect;
+  return statsAt;
 }
 
 export interface FileStates {
@@ -42,10 +38,10 @@ export interface FileStates {
 /** Reads files whatever the index says to assume of them. Untracked content is hashed, but not stored. */
 export async function readFileStates(repo: Repository, gitPaths: string[]): Promise<FileStates> {
   if (gitPaths.length === 0) return { states: new Map(), offDisk: new Set() };
-  const inspect = inspectWorkTree(repo.root);
+  const statsAt = statsReader(repo.root);
   const index = withIndexCopy(repo);
   const { states: staged, marks } = await readIndexEntries(index, gitPaths);
-  const isFile = (gitPath: string): boolean => inspect(pathBytes(gitPath))?.isDirectory() === false;
+  const isFile = (gitPath: string): boolean => statsAt(pathBytes(gitPath))?.isDirectory() === false;
   const files = gitPaths.filter(isFile);
   await updateIndex(index, new Map(marks.map(([gitPath]) => [gitPath, staged.get(gitPath) as string])));
   for (const isTracked of [true, false]) {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import * as z from "zod/mini";
+import { ifPossible } from "../domain/failure.ts";
 import { type PassRecord, passRecordSchema } from "../domain/report/pass-record.ts";
 import { hasReached, PASS_RECORD_VERSION } from "../domain/report/pass-stages.ts";
 import { listSome } from "../domain/text.ts";
@@ -48,7 +49,7 @@ function currentLines(history: Buffer, maxEntries: number): Line[] {
     const text = history.toString("utf8", start, end).trim();
     if (text === "") continue;
 
-    const record = parseRecord(text);
+    const record = ifPossible(() => compiledRecord.safeParse(JSON.parse(text)).data);
     const earlier = record && runs.get(record.runId)?.record;
     if (!record) unreadable.push({ number, start, end, record });
     else if (!earlier || hasReached(record.eventType, earlier.eventType))
@@ -59,14 +60,6 @@ function currentLines(history: Buffer, maxEntries: number): Line[] {
 
 function readBytes(filePath: string): Buffer {
   return existsSync(filePath) ? readFileSync(filePath) : Buffer.alloc(0);
-}
-
-function parseRecord(text: string): PassRecord | undefined {
-  try {
-    return compiledRecord.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
 }
 
 function describeUnreadable(filePath: string, lines: number[]): string {

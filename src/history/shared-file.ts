@@ -12,6 +12,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { hasCode } from "../domain/failure.ts";
+import { withOpenFile } from "../system/files.ts";
 
 /** An update takes tens of milliseconds. A writer that holds the lock this long was killed or suspended. */
 const EVICT_AFTER_MS = 1000;
@@ -20,14 +22,11 @@ const RETRY_MS = 5;
 
 /** Appends without the lock. False when a replacement that ran at the same time may have missed these bytes. */
 export function tryAppend(filePath: string, bytes: Uint8Array): boolean {
-  const file = openSync(filePath, "a");
-  try {
+  return withOpenFile(filePath, "a", (file) => {
     writeFileSync(file, bytes);
     // In this order: a replacement that read the file before our write either holds the lock or has swapped the file.
     return !existsSync(lockPathOf(filePath)) && statSync(filePath).ino === fstatSync(file).ino;
-  } finally {
-    closeSync(file);
-  }
+  });
 }
 
 /**
@@ -63,20 +62,20 @@ function tryUpdate(filePath: string, lockPath: string, produce: () => Uint8Array
   let isPublished = false;
   try {
     // A folder cannot be renamed over one that holds a file.
-    if (!attempt(() => renameSync(claimPath, lockPath), "ENOTEMPTY", "EEXIST", "EPERM")) return false;
+    if (!winsRace(() => renameSync(claimPath, lockPath), "ENOTEMPTY", "EEXIST", "EPERM")) return false;
     writeFileSync(draft, produce());
-    isPublished = attempt(() => renameSync(draftPath, filePath), "ENOENT");
+    isPublished = winsRace(() => renameSync(draftPath, filePath), "ENOENT");
     return isPublished;
   } finally {
     closeSync(draft);
     if (!isPublished) for (const path of [claimPath, draftPath]) rmSync(path, { recursive: true, force: true });
-    attempt(() => rmdirSync(lockPath), "ENOTEMPTY", "EEXIST", "ENOENT");
+    winsRace(() => rmdirSync(lockPath), "ENOTEMPTY", "EEXIST", "ENOENT");
   }
 }
 
 function evictStalledHolder(lockPath: string, firstSeenAt: Map<string, number>, patienceMs: number): boolean {
   let draftName: string | undefined;
-  attempt(() => ([draftName] = readdirSync(lockPath)), "ENOENT");
+  winsRace(() => ([draftName] = readdirSync(lockPath)), "ENOENT");
   if (draftName === undefined) return false;
   const since = firstSeenAt.get(draftName) ?? performance.now();
   firstSeenAt.set(draftName, since);
@@ -86,12 +85,12 @@ function evictStalledHolder(lockPath: string, firstSeenAt: Map<string, number>, 
 }
 
 /** False when `action` fails in one of the ways that another process can cause. */
-function attempt(action: () => void, ...expectedCodes: string[]): boolean {
+function winsRace(action: () => void, ...expectedCodes: string[]): boolean {
   try {
     action();
     return true;
   } catch (error) {
-    if (expectedCodes.includes((error as NodeJS.ErrnoException).code ?? "")) return false;
+    if (hasCode(error, ...expectedCodes)) return false;
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, delimiter, isAbsolute, join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Environment, findOnPath } from "../system/environment.ts";
+import { type Environment, findOnPath, pathFolders } from "../system/environment.ts";
 import { embeddedGit } from "../system/standalone.ts";
 
 const PACKAGE = "smart-commit-host-agent";
@@ -38,9 +38,8 @@ function nameOnPath(names: string[], file: string, env: Environment): string | u
 
 // On Windows a global install is not a link but a script, with the package in the node_modules beside it.
 function shimOnPath(script: string, env: Environment): string | undefined {
-  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
   return NAMES.find((name) => {
-    const folder = folders.find((candidate) => existsSync(join(candidate, `${name}.cmd`)));
+    const folder = pathFolders(env).find((candidate) => existsSync(join(candidate, `${name}.cmd`)));
     return folder !== undefined && isSameFile(join(folder, "node_modules", PACKAGE, "dist", "cli.cjs"), script);
   });
 }

@@ -3,9 +3,8 @@ import { join } from "node:path";
 import { version } from "../../package.json";
 import { configError, messageOf, runtimeError } from "../domain/failure.ts";
 import { writeAtomically } from "../system/files.ts";
-import { tryLock } from "../system/lock.ts";
+import { waitForLock } from "../system/lock.ts";
 import { makeUnstagedFolder } from "../system/private-folder.ts";
-import { retryFor } from "../system/retry.ts";
 
 const SESSION_FORMAT = 1;
 const LOCK_PATIENCE_MS = 5000;
@@ -58,7 +57,7 @@ export function openSessionFile<T>(folder: string, open: () => T): T {
 
 /** Returns the function that releases the session. */
 export async function lockSession(folder: string): Promise<() => void> {
-  const release = await retryFor(LOCK_PATIENCE_MS, () => tryLock(join(folder, "lock")));
+  const release = await waitForLock(join(folder, "lock"), LOCK_PATIENCE_MS);
   if (release) return release;
   throw runtimeError(
     `Another process is running the session at ${folder}.`,

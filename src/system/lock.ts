@@ -1,5 +1,6 @@
 import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { retryFor } from "./retry.ts";
 
 const KEPT_CLAIMS = 32;
 
@@ -15,7 +16,7 @@ export function tryLock(folder: string): (() => void) | undefined {
 
   const claim = join(folder, String(latest + 1));
   const draft = join(folder, `draft-${Math.random()}`);
-  writeFileSync(draft, identityOf(process.pid) ?? "");
+  writeFileSync(draft, processIdentity(process.pid) ?? "");
   try {
     linkSync(draft, claim);
   } catch (error) {
@@ -30,11 +31,11 @@ export function tryLock(folder: string): (() => void) | undefined {
 }
 
 function isAlive(identity: string): boolean {
-  return identity !== "" && identityOf(Number.parseInt(identity, 10)) === identity;
+  return identity !== "" && processIdentity(Number.parseInt(identity, 10)) === identity;
 }
 
 // Sandboxes give every command the same few pids, so the start time is part of the identity where procfs has it.
-function identityOf(pid: number): string | undefined {
+function processIdentity(pid: number): string | undefined {
   try {
     if (process.platform !== "linux" || !existsSync("/proc/self/stat")) return process.kill(pid, 0) && String(pid);
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
@@ -43,4 +44,9 @@ function identityOf(pid: number): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** As `tryLock`, but waits for the holder for up to `patienceMs`. */
+export function waitForLock(folder: string, patienceMs: number): Promise<(() => void) | undefined> {
+  return retryFor(patienceMs, () => tryLock(folder));
 }

@@ -1,5 +1,5 @@
 import { runInNewContext } from "node:vm";
-import { configError } from "../domain/failure.ts";
+import { configError, hasCode } from "../domain/failure.ts";
 
 const PATIENCE_MS = 2000;
 
@@ -12,7 +12,7 @@ export function limitedPattern(source: string, key: string): Pick<RegExp, "sourc
     try {
       return runInNewContext("pattern.test(text)", { pattern, text }, { timeout: PATIENCE_MS });
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+      if (!hasCode(error, "ERR_SCRIPT_EXECUTION_TIMEOUT")) throw error;
       throw configError(
         `${key} takes too long to match.`,
         "Simplify it: a repeat inside a repeat, as in (a+)+, is the usual cause.",

@@ -57,6 +57,8 @@ export function pruneOldEntries(folder: string, keptDays: number = KEPT_DAYS): v
 export interface Scratch {
   /** A path that nothing else uses. */
   path(name: string): string;
+  /** The path of a new file that holds `content`. */
+  file(name: string, content: string | Buffer): string;
   remove(): void;
 }
 
@@ -67,6 +69,11 @@ export function createScratch(env: Environment): Scratch {
     path(name: string): string {
       folder ??= makeUnstagedFolder(privateFolder(env), "tmp-");
       return join(folder, `${++count}-${name}`);
+    },
+    file(name, content) {
+      const path = this.path(name);
+      writeFileSync(path, content);
+      return path;
     },
     remove(): void {
       if (folder) removeFolder(folder);

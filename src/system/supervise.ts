@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { appendFileSync, closeSync, existsSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, statSync } from "node:fs";
 import { LIMITS } from "../domain/limits.ts";
 import type { Environment } from "./environment.ts";
+import { readPart } from "./files.ts";
 import type { Scratch } from "./private-folder.ts";
 
 export interface Supervision {
@@ -49,8 +50,12 @@ exec "$@" <"$input" >"$output" 2>"$errors" 3<&-`;
 export async function supervise(program: string, args: string[], options: Supervision): Promise<Finished> {
   options.signal?.throwIfAborted();
   const { scratch } = options;
-  const streams = { input: scratch.path("in"), output: scratch.path("out"), errors: scratch.path("err") };
-  writeFileSync(streams.input, options.input ?? "");
+  const streams = {
+    input: scratch.file("in", options.input ?? ""),
+    output: scratch.path("out"),
+    errors: scratch.path("err"),
+  };
+
   const start = existsSync("/bin/sh") && process.platform !== "win32" ? startWithWatchdog : startDirectly;
   const { child, stop, drain } = start(program, args, options, streams);
 
@@ -111,10 +116,5 @@ function startDirectly(program: string, args: string[], { cwd, env, input }: Sup
 
 function readStart(path: string): Buffer {
   const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-  const bytes = Buffer.alloc(Math.min(size, LIMITS.answerBytes + 1));
-  if (size === 0) return bytes;
-  const file = openSync(path, "r");
-  readSync(file, bytes, 0, bytes.length, 0);
-  closeSync(file);
-  return bytes;
+  return size === 0 ? Buffer.alloc(0) : readPart(path, 0, Math.min(size, LIMITS.answerBytes + 1));
 }

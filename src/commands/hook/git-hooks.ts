@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { configError } from "../../domain/failure.ts";
-import { runGit } from "../../git/run.ts";
+import { hooksFolder } from "../../git/hooks.ts";
 import type { Context } from "../../steps/context.ts";
 import { shellWords } from "../../system/shell-words.ts";
 import { type Edit, readIfPresent } from "../install/files.ts";
@@ -13,8 +13,7 @@ const NEW_SCRIPT = "#!/bin/sh\n";
 const SHELL_SCRIPT = /^#!.*\b(?:ba|da|k|z)?sh\b.*\n/;
 
 export async function editGitHooks(ctx: Context, flags: HookFlags, isWanted: boolean): Promise<Edit[]> {
-  const repo = await ctx.repository();
-  const hooksPath = resolve(repo.root, (await runGit(repo, ["rev-parse", "--git-path", "hooks"])).trimEnd());
+  const hooksPath = await hooksFolder(await ctx.repository());
   // husky generates the scripts in .husky/_ afresh, and has sh run the user's own from the folder above.
   const isHusky = /[\\/]\.husky[\\/]_$/.test(hooksPath);
   return Object.entries(hookLines(ctx, flags)).map(([name, line]) => {
@@ -23,7 +22,7 @@ export async function editGitHooks(ctx: Context, flags: HookFlags, isWanted: boo
     const theirs = script?.replace(OUR_BLOCK, "");
     if (!isWanted)
       return { path, isProgram: true, content: theirs !== script && theirs === NEW_SCRIPT ? undefined : theirs };
-    if (script !== undefined && !isHusky) assertMergeable(path, script, line);
+    if (script !== undefined && !isHusky) assertExtendable(path, script, line);
     return { path, isProgram: true, content: withBlock(theirs || NEW_SCRIPT, line) };
   });
 }
@@ -43,7 +42,7 @@ function hookLines({ spell }: Context, flags: HookFlags): Record<string, string>
   };
 }
 
-function assertMergeable(path: string, script: string, line: string): void {
+function assertExtendable(path: string, script: string, line: string): void {
   if (process.platform !== "win32" && !(statSync(path).mode & 0o100)) {
     throw configError(
       `${path} is not executable, so git ignores it.`,

@@ -1,6 +1,6 @@
 import { unquotePath } from "../../domain/diff/paths.ts";
-import { listCommits } from "../../git/replacements.ts";
 import { type Repository, readOperation } from "../../git/repository.ts";
+import { listCommits } from "../../git/revisions.ts";
 import { findTarget } from "../../steps/branch/target.ts";
 import { isTrunk } from "../../steps/branch/trunk.ts";
 import type { Context } from "../../steps/context.ts";

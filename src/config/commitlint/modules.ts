@@ -2,6 +2,7 @@ import { realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { parseJSONC } from "confbox/jsonc";
 import { parseYAML } from "confbox/yaml";
+import { ifPossible } from "../../domain/failure.ts";
 import { parseJson } from "../../domain/json.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { readUserText } from "../../system/files.ts";
@@ -44,11 +45,7 @@ export class ModuleReader {
   load(specifier: string, folder: string): Module {
     const known = KNOWN_MODULES.get(specifier);
     if (known) return { value: known, folder };
-    try {
-      return this.read(this.locate(specifier, folder) as string);
-    } catch {
-      return { value: UNKNOWN, folder };
-    }
+    return ifPossible(() => this.read(this.locate(specifier, folder) as string)) ?? { value: UNKNOWN, folder };
   }
 
   private locate(specifier: string, folder: string): string | undefined {
@@ -72,11 +69,5 @@ export class ModuleReader {
 }
 
 function fileAt(path: string): string | undefined {
-  return ENDINGS.map((ending) => path + ending).find((candidate) => {
-    try {
-      return statSync(candidate).isFile();
-    } catch {
-      return false;
-    }
-  });
+  return ENDINGS.map((ending) => path + ending).find((candidate) => ifPossible(() => statSync(candidate).isFile()));
 }

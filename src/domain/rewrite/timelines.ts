@@ -1,5 +1,6 @@
 import { isAbsent, isRegularFile, modeOf, objectOf } from "../diff/entries.ts";
 import { type FileVersion, type PartialFile, type Piece, piecesOf, type Selection } from "../split/changes.ts";
+import type { Versions } from "../sync/markers.ts";
 import type { History, HistoryChange } from "./history.ts";
 
 /** `step` is the index of the planned commit that takes the piece, or infinite if none does. */
@@ -63,7 +64,7 @@ export interface Carried {
   /** With `contents`, only the mode of this state is known yet. */
   state: string;
   /** Both sides changed the content, so git has to merge these blobs. */
-  contents?: { base: string; ours: string; theirs: string };
+  contents?: Versions;
 }
 
 /** Undefined if the change needs something that `current` lacks. */

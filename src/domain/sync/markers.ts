@@ -1,4 +1,4 @@
-/** The three versions of a file, or of some of its lines. Texts are bytes read as latin1, so any encoding survives. */
+/** The three sides of a merge: trees, blobs, files or lines. Texts are bytes read as latin1, so any encoding survives. */
 export interface Versions<T = string> {
   base: T;
   ours: T;

@@ -1,3 +1,4 @@
+import { ifPossible } from "../../domain/failure.ts";
 import type { Provider } from "../types.ts";
 
 /** A repository on some host, as a remote or a pull request's URL names it. It never holds credentials. */
@@ -37,7 +38,7 @@ export function parseRemote(remote: string): Location | undefined {
   }
   const [, hostname = "", rawPath = ""] = SCP_LIKE.exec(remote) ?? [];
   const isDriveOrHelper = hostname.length === 1 || rawPath.startsWith(":");
-  const path = projectPath(rawPath.replace(/\.git\/*$/, "").split("/"));
+  const path = joinPlainSegments(rawPath.replace(/\.git\/*$/, "").split("/"));
   if (isDriveOrHelper || !path || !HOSTNAME.test(hostname)) return undefined;
   return { scheme: "ssh", hostname: hostname.toLowerCase(), port: "", path };
 }
@@ -59,11 +60,7 @@ export function parsePullRequestUrl(text: string): { location: Location; number:
 }
 
 export function parseUrl(text: string): URL | undefined {
-  try {
-    return new URL(text);
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => new URL(text));
 }
 
 /** Reads `host`, `host:port` or a whole URL, as settings and environment variables give them. */
@@ -78,21 +75,17 @@ export function hostOf({ hostname, port }: Location): string {
 
 function locate(url: URL, encodedPath: string): Location | undefined {
   const scheme = SCHEMES.get(url.protocol);
-  const path = projectPath(encodedPath.split("/").map(decodeSegment));
+  const path = joinPlainSegments(encodedPath.split("/").map(decodeSegment));
   if (!scheme || !path || !HOSTNAME.test(url.hostname)) return undefined;
   return { scheme, hostname: url.hostname.toLowerCase(), port: scheme === "ssh" ? "" : url.port, path };
 }
 
 function decodeSegment(segment: string): string {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
+  return ifPossible(() => decodeURIComponent(segment)) ?? segment;
 }
 
 /** A path goes into API URLs, so no segment may climb out of its place. */
-function projectPath(parts: string[]): string | undefined {
+function joinPlainSegments(parts: string[]): string | undefined {
   const segments = parts.filter(Boolean);
   const arePlain = segments.every((segment) => /^[\p{L}\p{N}_.+~-]+$/u.test(segment) && !/^\.+$/.test(segment));
   return arePlain && segments.length >= 2 ? segments.join("/") : undefined;

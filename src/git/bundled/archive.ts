@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
-import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { UnpackSync } from "tar/unpack";
 import { runtimeError } from "../../domain/failure.ts";
+import { readPart } from "../../system/files.ts";
 import type { EmbeddedArchive } from "../../system/standalone.ts";
 
-export async function extractArchive(archive: EmbeddedArchive, folder: string): Promise<void> {
-  const packed = readArchive(archive);
-  if (createHash("sha256").update(packed).digest("hex") !== archive.sha256) {
+export async function extractArchive({ path, range, sha256 }: EmbeddedArchive, folder: string): Promise<void> {
+  const packed = range ? readPart(path, range.start, range.length) : readFileSync(path);
+  if (createHash("sha256").update(packed).digest("hex") !== sha256) {
     throw runtimeError(
       "The git inside this executable does not match its checksum.",
       "Download the executable again and compare it with SHA256SUMS, or install git.",
@@ -19,16 +20,4 @@ export async function extractArchive(archive: EmbeddedArchive, folder: string): 
   const unpack = new UnpackSync({ cwd: folder, strict: true, preserveOwner: false, noMtime: true });
   unpack.on("error", (error) => failures.push(error)).end(plain);
   if (failures.length > 0) throw failures[0];
-}
-
-function readArchive({ path, range }: EmbeddedArchive): Buffer {
-  if (!range) return readFileSync(path);
-  const bytes = Buffer.alloc(range.length);
-  const file = openSync(path, "r");
-  try {
-    readSync(file, bytes, 0, range.length, range.start);
-  } finally {
-    closeSync(file);
-  }
-  return bytes;
 }

@@ -11,8 +11,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { resolveGitBinary } from "dugite/build/lib/git-environment.js";
-import { tryLock } from "../../system/lock.ts";
-import { retryFor } from "../../system/retry.ts";
+import { waitForLock } from "../../system/lock.ts";
 import type { EmbeddedArchive } from "../../system/standalone.ts";
 import { extractArchive } from "./archive.ts";
 import { isIntact, writeInventory } from "./inventory.ts";
@@ -27,7 +26,7 @@ export async function unpackOnce(archive: EmbeddedArchive, folder: string): Prom
   mkdirSync(parent, { recursive: true });
   // The home folder may itself be a work tree.
   writeFileSync(join(parent, ".gitignore"), "*\n");
-  const release = await retryFor(LOCK_PATIENCE_MS, () => tryLock(join(parent, "lock")));
+  const release = await waitForLock(join(parent, "lock"), LOCK_PATIENCE_MS);
   if (!release) throw new Error(`another process is still unpacking into ${parent}`);
   try {
     if (isIntact(folder)) return;

@@ -1,10 +1,12 @@
 // Node's own compile cache is taken before a file runs, so it lacks the functions, which V8 compiles at their first
 // call. This one is taken at the end of a run, and works on Node 20 too. docs/performance.md compares the two.
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
+
+import { existsSync, fstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
+import { ifPossible } from "../../domain/failure.ts";
 import type { Environment } from "../../system/environment.ts";
-import { writeAtomically } from "../../system/files.ts";
+import { withOpenFile, writeAtomically } from "../../system/files.ts";
 import { pruneOldEntries } from "../../system/private-folder.ts";
 import { userCache } from "../../system/user-cache.ts";
 
@@ -27,12 +29,13 @@ export function cachingCompiler(command: string, env: Environment): Compile {
   const folder = join(cache, "bytecode");
   const compiled: Compiled[] = [];
   let isOutOfDate = false;
+  // The cache only saves time, so no trouble with it may stop a run.
   process.on("exit", (code) => {
-    if (isOutOfDate && GOOD_EXIT_CODES.includes(code)) ignoringFailure(() => save(folder, compiled));
+    if (isOutOfDate && GOOD_EXIT_CODES.includes(code)) ifPossible(() => save(folder, compiled));
   });
   return (source, filename) => {
     const path = join(folder, [process.version, process.arch, command, source.length, basename(filename)].join("-"));
-    const entry = ignoringFailure(() => readEntry(path, source));
+    const entry = ifPossible(() => readEntry(path, source));
     const script = new Script(source, { filename, cachedData: entry?.bytecode });
     // A run that needs a new chunk probably calls new functions in the others too, so all are saved again.
     isOutOfDate ||= !entry || script.cachedDataRejected === true || Date.now() - entry.savedAt > REFRESH_AFTER_MS;
@@ -47,22 +50,12 @@ interface Compiled {
   script: Script;
 }
 
-/** The cache only saves time, so no trouble with it may stop a run. */
-function ignoringFailure<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
 /*
  * An entry is the source, then the bytecode twice. V8 would accept the bytecode of any source of the same length, and
  * crashes on damaged bytecode. Comparing copies catches both, in less time than it takes to load a hash function.
  */
 function readEntry(path: string, source: string): { bytecode: Buffer; savedAt: number } | undefined {
-  const file = openSync(path, "r");
-  try {
+  return withOpenFile(path, "r", (file) => {
     const { uid, mode, mtimeMs } = fstatSync(file);
     if (process.getuid && (uid !== process.getuid() || mode & 0o022)) return undefined;
     const bytes = readFileSync(file);
@@ -71,9 +64,7 @@ function readEntry(path: string, source: string): { bytecode: Buffer; savedAt: n
     const bytecode = bytes.subarray(expected.length, middle);
     const isIntact = expected.equals(bytes.subarray(0, expected.length)) && bytecode.equals(bytes.subarray(middle));
     return isIntact ? { bytecode, savedAt: mtimeMs } : undefined;
-  } finally {
-    closeSync(file);
-  }
+  });
 }
 
 function save(folder: string, compiled: Compiled[]): void {

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { CommitterSettings } from "../../config/committer-file.ts";
+import { ifPossible } from "../../domain/failure.ts";
 import { writeAtomically } from "../../system/files.ts";
 import { privateFolder } from "../../system/private-folder.ts";
 
@@ -18,7 +19,7 @@ export async function readTriggerSettings(committerFile: string): Promise<Trigge
   const { dev, ino, size, mtimeMs, ctimeMs } = statSync(committerFile);
   const stamp = [CACHE_VERSION, committerFile, size, mtimeMs, ctimeMs].join();
   const cache = join(privateFolder(process.env), `triggers-${dev}-${ino}.json`);
-  const known = recall(cache);
+  const known = ifPossible((): Remembered => JSON.parse(readFileSync(cache, "utf8")));
   if (known?.stamp === stamp) return known;
 
   const { parseCommitterFile } = await import("../../config/committer-parse.ts");
@@ -26,12 +27,4 @@ export async function readTriggerSettings(committerFile: string): Promise<Trigge
   const remembered: Remembered = { stamp, enabled, trigger_mode, exclude_patterns, min_changes };
   writeAtomically(cache, JSON.stringify(remembered));
   return remembered;
-}
-
-function recall(cache: string): Remembered | undefined {
-  try {
-    return JSON.parse(readFileSync(cache, "utf8"));
-  } catch {
-    return undefined;
-  }
 }

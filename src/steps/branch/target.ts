@@ -1,8 +1,13 @@
-import { firstMergeBase } from "../../git/merge-base.ts";
 import { mappedRef } from "../../git/push-rules.ts";
-import type { RemoteSettings } from "../../git/remotes.ts";
-import { knownDefaultBranch, readRemoteSettings, upstreamOf, usualRemote } from "../../git/remotes.ts";
+import {
+  knownDefaultBranch,
+  type RemoteSettings,
+  readRemoteSettings,
+  upstreamOf,
+  usualRemote,
+} from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
+import { firstMergeBase } from "../../git/revisions.ts";
 import { runGit, tryGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
 import { isSharedBranch, isTrunk } from "./trunk.ts";

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { showPath, unquotePath } from "../../domain/diff/paths.ts";
 import { messageOf, runtimeError } from "../../domain/failure.ts";
@@ -8,10 +8,10 @@ import { readIndexEntries, writeIndexEntries } from "../../git/index-entries.ts"
 import { isAncestor } from "../../git/push.ts";
 import { updateReplacements } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
+import { findCommit } from "../../git/revisions.ts";
 import { tryGit, writeDenied } from "../../git/run.ts";
-import { writeAtomically } from "../../system/files.ts";
-import { tryLock } from "../../system/lock.ts";
-import { retryFor } from "../../system/retry.ts";
+import { readNote, writeNote } from "../../system/files.ts";
+import { waitForLock } from "../../system/lock.ts";
 import type { Context } from "../context.ts";
 import { forgetUndoPoint, storeUndoPoint } from "../undo/undo-point.ts";
 import type { Move } from "./move.ts";
@@ -23,7 +23,7 @@ const LOCK_PATIENCE_MS = 10_000;
 const notePath = ({ gitDir }: Repository): string => join(gitDir, "smart-commit-move.json");
 
 export function noteMove(repo: Repository, move: Move): void {
-  writeAtomically(notePath(repo), JSON.stringify({ version: FORMAT, move }));
+  writeNote(notePath(repo), FORMAT, { move });
 }
 
 export function forgetMove(repo: Repository): void {
@@ -38,7 +38,7 @@ export const showPaths = (gitPaths: string[]): string => listSome(gitPaths.map(u
 
 /** One process at a time moves a work tree's branch, so a note that the holder finds is a dead run's. */
 export async function withMoveLock<T>(repo: Repository, work: () => Promise<T>): Promise<T> {
-  const release = await retryFor(LOCK_PATIENCE_MS, () => tryLock(join(repo.gitDir, "smart-commit-lock"))).catch(
+  const release = await waitForLock(join(repo.gitDir, "smart-commit-lock"), LOCK_PATIENCE_MS).catch(
     (error: unknown) => {
       throw /^E(?:ACCES|ROFS|PERM)/.test(messageOf(error)) ? writeDenied(messageOf(error)) : error;
     },
@@ -51,14 +51,14 @@ export async function withMoveLock<T>(repo: Repository, work: () => Promise<T>):
   }
 }
 
-export const refOf = ({ branch }: Pick<Move, "branch">): string => (branch ? `refs/heads/${branch}` : "HEAD");
+export const movedRef = ({ branch }: Pick<Move, "branch">): string => (branch ? `refs/heads/${branch}` : "HEAD");
 
 /** Where the branch is now, and whether it has made the move at all. */
 export async function locateBranch(
   repo: Repository,
   move: Pick<Move, "branch" | "from" | "to">,
 ): Promise<"unmoved" | "moved" | "moved-on"> {
-  const tip = (await tryGit(repo, ["rev-parse", "--verify", "-q", refOf(move)])).stdout.toString().trim();
+  const tip = await findCommit(repo, movedRef(move));
   if (tip === move.to) return "moved";
   if (!tip || tip === move.from) return "unmoved";
   const holds = (sha: string): Promise<boolean> => isAncestor(repo, sha, tip);
@@ -75,7 +75,7 @@ export async function finishInterruptedMove(ctx: Context, repo: Repository): Pro
     );
   }
   return withMoveLock(repo, async () => {
-    const move = readNote(repo);
+    const move = readNote<{ move: Move }>(notePath(repo), FORMAT)?.move;
     const state = move && (await locateBranch(repo, move));
     if (move && state === "moved" && repo.branch === move.branch) {
       ctx.warn(`An earlier ${move.kind} was cut short, and has now been finished.`);
@@ -93,15 +93,6 @@ export async function finishInterruptedMove(ctx: Context, repo: Repository): Pro
     forgetMove(repo);
     return undefined;
   });
-}
-
-function readNote(repo: Repository): Move | undefined {
-  try {
-    const note: { version: number; move: Move } = JSON.parse(readFileSync(notePath(repo), "utf8"));
-    return note.version === FORMAT ? note.move : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Everything that comes after the branch's own move. Each part is safe to repeat, and none overwrites newer work. */

@@ -16,8 +16,8 @@ import {
   followBranch,
   forgetMove,
   locateBranch,
+  movedRef,
   noteMove,
-  refOf,
   showPaths,
   waitingRoom,
   withMoveLock,
@@ -115,7 +115,7 @@ async function swapBranch(repo: Repository, move: Move): Promise<void> {
     assertUnmoved({ branch: move.branch, head: move.from }, await readPosition(repo));
   await guard();
   noteMove(repo, move);
-  const args = ["update-ref", "--no-deref", "-m", `scha: ${move.kind}`, refOf(move), move.to, move.from];
+  const args = ["update-ref", "--no-deref", "-m", `scha: ${move.kind}`, movedRef(move), move.to, move.from];
   const { code, stdout, stderr } = await superviseGit(repo, args, {});
   // git may have been stopped in a hook that runs after the move.
   const isRefused = /cannot lock ref|aborted by/.test(stderr);

@@ -1,7 +1,8 @@
 import { unquotePath } from "../../domain/diff/paths.ts";
 import type { Destination } from "../../git/push.ts";
-import { findReplacedTips, listCommits, loadReplacements } from "../../git/replacements.ts";
+import { findReplacedTips, loadReplacements } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
+import { listCommits } from "../../git/revisions.ts";
 import { runGit, tryGit, withEnv } from "../../git/run.ts";
 
 // How the checkout stands to what a remote or a forge has. Nothing here uses the network.

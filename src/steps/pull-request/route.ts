@@ -1,9 +1,9 @@
 import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { ForgeError, isStatus } from "../../forge/error.ts";
 import type { Forge, Project, Route } from "../../forge/types.ts";
-import { firstMergeBase } from "../../git/merge-base.ts";
 import { askRemote } from "../../git/push.ts";
 import { readRemoteSettings } from "../../git/remotes.ts";
+import { firstMergeBase } from "../../git/revisions.ts";
 import { findTarget } from "../branch/target.ts";
 import type { Context } from "../context.ts";
 import { type Opened, PREVIEW, type Preview, routeSlot } from "../journal/pull-request.ts";

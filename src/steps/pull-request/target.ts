@@ -1,7 +1,7 @@
 import type { Forge, PullRequest, Route } from "../../forge/types.ts";
-import { firstMergeBase } from "../../git/merge-base.ts";
 import { readRemoteSettings } from "../../git/remotes.ts";
 import { type Repository, readPosition } from "../../git/repository.ts";
+import { firstMergeBase } from "../../git/revisions.ts";
 import { runGit, tryGit } from "../../git/run.ts";
 import { cutFrom, rememberTarget } from "../branch/target.ts";
 import { isSharedBranch } from "../branch/trunk.ts";

@@ -5,17 +5,15 @@ import { configError, Failure } from "../../domain/failure.ts";
 import { shorten } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { readCommits } from "../../git/log.ts";
-import { firstMergeBase } from "../../git/merge-base.ts";
 import type { Repository } from "../../git/repository.ts";
+import { firstMergeBase } from "../../git/revisions.ts";
 import { tryGit } from "../../git/run.ts";
 import { findTarget } from "../branch/target.ts";
 import type { Context } from "../context.ts";
 import { blockedRoundSlot, rangeSlot } from "../journal/review.ts";
 import { selectPaths } from "../snapshot/selection.ts";
-import type { PathTest } from "../snapshot/staging.ts";
-import { stagePrivately, withoutExcluded } from "../snapshot/staging.ts";
-import type { Round } from "./sections.ts";
-import { diffEntries } from "./sections.ts";
+import { type PathTest, stagePrivately, withoutExcluded } from "../snapshot/staging.ts";
+import { diffEntries, type Round } from "./sections.ts";
 
 const RANGE = /^(.*?)(\.{2,3})(.*)$/s;
 

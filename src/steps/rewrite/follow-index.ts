@@ -11,8 +11,7 @@ import {
 } from "../../domain/diff/entries.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
 import { readIndexEntries } from "../../git/index-entries.ts";
-import { mergeFavouring } from "../../git/merge-blobs.ts";
-import { readBlobs, writeBlobs } from "../../git/objects.ts";
+import { mergeContents, readBlobs, writeBlobs } from "../../git/objects.ts";
 import type { Repository } from "../../git/repository.ts";
 
 /** What went into the new commits from the uncommitted work. */
@@ -66,12 +65,13 @@ async function keepStaged(
   const contentOf = (state: PathState): Buffer => blobs.get(objectOf(state)) ?? Buffer.alloc(0);
   const [index, oldTip, newTip, disk] = [contentOf(staged), contentOf(before), contentOf(after), contentOf(onDisk)];
 
-  const stagedWins = await mergeFavouring(repo, index, oldTip, newTip);
-  const tipWins = await mergeFavouring(repo, newTip, oldTip, index);
+  const stagedWins = await mergeContents(repo, index, oldTip, newTip, "--ours");
+  const tipWins = await mergeContents(repo, newTip, oldTip, index, "--ours");
   if (!stagedWins || !tipWins) return whole;
   // The file on disk without the disputed lines that are still as they were staged. Those then go back on top.
-  const without = await mergeFavouring(repo, disk, stagedWins, tipWins);
-  const merged = staged === onDisk ? stagedWins : without && (await mergeFavouring(repo, tipWins, without, disk));
+  const without = await mergeContents(repo, disk, stagedWins, tipWins, "--ours");
+  const merged =
+    staged === onDisk ? stagedWins : without && (await mergeContents(repo, tipWins, without, disk, "--ours"));
   const mode = modeOf(modeOf(staged) === modeOf(before) ? after : staged);
   return merged ? `${mode} ${await writeBlobs(repo, [merged])}` : whole;
 }

@@ -1,6 +1,7 @@
 import { configError, Failure } from "../../domain/failure.ts";
 import type { Repository } from "../../git/repository.ts";
-import { runGit, tryGit } from "../../git/run.ts";
+import { findCommit } from "../../git/revisions.ts";
+import { runGit } from "../../git/run.ts";
 import { readStoredCommits, type StoredCommit } from "../../git/write-commits.ts";
 import { findTarget } from "../branch/target.ts";
 import { assertUnmoved } from "../commit/series.ts";
@@ -61,9 +62,8 @@ async function findLimit(ctx: Context, repo: Repository, { base, root }: RangeSt
       `Name the last commit to leave alone, as in ${ctx.spell("rewrite", "HEAD~3")}, or pass --root.`,
     );
   }
-  const { code, stdout } = await tryGit(repo, ["rev-parse", "--verify", "-q", "--end-of-options", `${base}^{commit}`]);
-  const sha = stdout.toString().trim();
-  if (code === 0 && /^\w+$/.test(sha)) return sha;
+  const sha = await findCommit(repo, base);
+  if (sha && /^\w+$/.test(sha)) return sha;
   throw configError(
     `${JSON.stringify(base)} is not a commit.`,
     "Name one commit, the last to leave alone. To include the repository's first commit, pass --root instead.",

@@ -6,7 +6,7 @@ import { importCommits } from "../../git/fast-import.ts";
 import { loadHooks } from "../../git/hooks.ts";
 import { withScratchObjects } from "../../git/index-file.ts";
 import type { Repository } from "../../git/repository.ts";
-import { mayAccess } from "../../system/access.ts";
+import { mayAccess } from "../../system/files.ts";
 import { assertWritable } from "../commit/series.ts";
 import type { Context } from "../context.ts";
 import { type Rewritten, type UncommittedWork, uncommittedSlot } from "../journal/rewrite.ts";

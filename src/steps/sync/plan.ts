@@ -1,10 +1,10 @@
 import { configError } from "../../domain/failure.ts";
 import type { Source, SyncPlan, SyncStep } from "../../domain/sync/plan.ts";
 import { findHeldCommits, identityOf } from "../../git/held-commits.ts";
-import { firstMergeBase } from "../../git/merge-base.ts";
 import { isAncestor } from "../../git/push.ts";
-import { findReplacedTips, listCommits, loadReplacements, readBranchPast } from "../../git/replacements.ts";
+import { findReplacedTips, loadReplacements, readBranchPast } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
+import { firstMergeBase, listCommits } from "../../git/revisions.ts";
 import { tryGit } from "../../git/run.ts";
 import { readStoredCommits, type StoredCommit } from "../../git/write-commits.ts";
 import type { Context } from "../context.ts";

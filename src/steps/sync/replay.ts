@@ -1,8 +1,8 @@
 import type { Conflict, Resolution, Side } from "../../domain/sync/conflict.ts";
 import type { Source, SyncPlan } from "../../domain/sync/plan.ts";
-import { treeOf } from "../../git/held-commits.ts";
 import { mergeCommits, standInCommit } from "../../git/merge-tree.ts";
 import type { Repository } from "../../git/repository.ts";
+import { treeOf } from "../../git/revisions.ts";
 import { type NewCommit, readStoredCommits, type StoredCommit } from "../../git/write-commits.ts";
 import { type ConflictedMerge, type Settlement, settleMerge } from "./settle.ts";
 

@@ -4,6 +4,7 @@ import { type Fetched, fetchBranches } from "../../git/fetch.ts";
 import { type Destination, isAncestor } from "../../git/push.ts";
 import { type RemoteSettings, upstreamOf } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
+import { findCommit } from "../../git/revisions.ts";
 import { tryGit } from "../../git/run.ts";
 import { findTarget } from "../branch/target.ts";
 import { isSharedBranch, isTrunk } from "../branch/trunk.ts";
@@ -116,8 +117,7 @@ async function resolveOnto(
     names[0];
   const isBranchName = (await tryGit(repo, ["check-ref-format", `refs/heads/${name}`])).code === 0;
   const fetched = remote && isBranchName ? await findOnRemote(fetch, remote, name) : undefined;
-  const local = await tryGit(repo, ["rev-parse", "--verify", "-q", "--end-of-options", `${onto}^{commit}`]);
-  const sha = local.code === 0 ? local.stdout.toString().trim() : undefined;
+  const sha = await findCommit(repo, onto);
   // A local branch that is merely behind stands for the remote's. One with work of its own is what the user means.
   if (fetched && (named || !sha || (await isAncestor(repo, sha, fetched.sha)))) return fetched;
   if (sha) return { name: onto, sha };

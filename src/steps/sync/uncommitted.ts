@@ -1,12 +1,13 @@
 import { type Entry, isAbsent, type PathStates, parseEntries, statesOf } from "../../domain/diff/entries.ts";
 import { Failure } from "../../domain/failure.ts";
+import type { Versions } from "../../domain/sync/markers.ts";
 import { buildTree } from "../../git/build-trees.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { isSubmodule } from "../../git/file-update-plan.ts";
-import { treeOf } from "../../git/held-commits.ts";
 import { withIndexCopy, writeTree } from "../../git/index-file.ts";
-import { type MergeSides, mergeTrees } from "../../git/merge-tree.ts";
+import { mergeTrees } from "../../git/merge-tree.ts";
 import type { Repository } from "../../git/repository.ts";
+import { treeOf } from "../../git/revisions.ts";
 import { runGit } from "../../git/run.ts";
 import { readFileStates } from "../../git/work-tree.ts";
 import { showPaths } from "../move/finish-move.ts";
@@ -56,7 +57,7 @@ export async function carryUncommitted(
 }
 
 // The user's work is "ours", so that a merge driver that keeps one side keeps that. A new file stays in its folder.
-async function mergeWork(repo: Repository, sides: MergeSides): Promise<string> {
+async function mergeWork(repo: Repository, sides: Versions): Promise<string> {
   const { tree, conflicts } = await mergeTrees(repo, sides, ["merge.directoryRenames=false"]);
   if (conflicts.length === 0) return tree;
   throw wouldLoseWork(

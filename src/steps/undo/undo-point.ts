@@ -1,7 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { ifPossible } from "../../domain/failure.ts";
 import type { Repository } from "../../git/repository.ts";
-import { writeAtomically } from "../../system/files.ts";
+import { writeNote } from "../../system/files.ts";
 import type { Context } from "../context.ts";
 import { newBranchSlot } from "../journal/snapshot.ts";
 import type { Move } from "../move/move.ts";
@@ -51,26 +52,19 @@ export function saveUndoPoint(ctx: Context, snapshot: Snapshot, tip: string, isW
   storeUndoPoint(repo, point);
 }
 
+// The run's real work has landed, so a missing or damaged file must not fail it. `undo` reports the damage.
 export function storeUndoPoint(repo: Repository, point: UndoPoint): void {
-  asBookkeeping(() => writeAtomically(undoPointPath(repo), JSON.stringify({ version: UNDO_FORMAT, ...point })));
+  ifPossible(() => writeNote(undoPointPath(repo), UNDO_FORMAT, point));
 }
 
 export function forgetUndoPoint(repo: Repository): void {
-  asBookkeeping(() => rmSync(undoPointPath(repo)));
+  ifPossible(() => rmSync(undoPointPath(repo)));
 }
 
 /** A clone that tracks only some branches keeps no other sign of the push. */
 export function markPushed(repo: Repository, sha: string): void {
-  asBookkeeping(() => {
+  ifPossible(() => {
     const point: UndoPoint = JSON.parse(readFileSync(undoPointPath(repo), "utf8"));
     if (point.tip === sha) storeUndoPoint(repo, { ...point, isPushed: true });
   });
-}
-
-function asBookkeeping(work: () => void): void {
-  try {
-    work();
-  } catch {
-    // The run's real work has landed, so a missing or damaged file must not fail it. `undo` reports the damage.
-  }
 }

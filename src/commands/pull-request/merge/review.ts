@@ -4,7 +4,7 @@ import type { ReviewRules } from "../../../domain/review/prompt.ts";
 import { listSome } from "../../../domain/text.ts";
 import type { PullRequest, Standing } from "../../../forge/types.ts";
 import { readRawDiff } from "../../../git/diff.ts";
-import { firstMergeBase } from "../../../git/merge-base.ts";
+import { firstMergeBase } from "../../../git/revisions.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
 import type { FoundPull } from "../../../steps/pull-request/find.ts";

@@ -3,7 +3,7 @@ import { joinLines, plural } from "../../../domain/text.ts";
 import type { Command, Completion } from "../../../engine/command.ts";
 import { checksState } from "../../../forge/checks.ts";
 import type { PullRequest, Standing } from "../../../forge/types.ts";
-import { listCommits } from "../../../git/replacements.ts";
+import { listCommits } from "../../../git/revisions.ts";
 import { rememberTarget } from "../../../steps/branch/target.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import { MERGE_EFFECT } from "../../../steps/journal/pull-request.ts";
