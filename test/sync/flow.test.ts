@@ -55,7 +55,9 @@ test("it prints text, keeps authors and dates, and has nothing to do the second 
   const log = () => r.git("log", "-2", "--format=%an %ae %ai %B");
   const before = log();
   mate.push({ "theirs.txt": "theirs\n" });
-  expect((await r.run(["sync"])).stdout).toBe("Rebased work onto origin/main. Nothing was pushed.\n");
+  expect((await r.run(["sync"])).stdout).toBe(
+    "Rebased work onto origin/main. Any uncommitted work is kept, and nothing was pushed.\n",
+  );
   expect([log(), r.status(), r.git("diff-files")]).toEqual([before, "", ""]);
   const head = r.head();
   expect((await sync(r)).json).toMatchObject({ summary: "work is up to date with origin/main.", headSha: head });
