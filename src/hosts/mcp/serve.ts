@@ -26,10 +26,10 @@ const HEARTBEAT_MS = 20_000;
 /** Serves on stdio until the client goes or `host.signal` fires, and then waits for the cancelled calls to end. */
 export async function serve(flags: GivenFlags, host: Host): Promise<void> {
   const calls = new Calls(host, serverSettings(flags));
-  keepHeapSmall();
   const server = new Server({ name: "scha", version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
   const currentRoots = followRoots(server, (flags.repo as string | undefined) ?? host.cwd);
   const running = new Set<Promise<unknown>>();
+  const shrinkWhenIdle = keepHeapSmall(() => running.size === 0);
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools() }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
@@ -55,6 +55,7 @@ export async function serve(flags: GivenFlags, host: Host): Promise<void> {
     } finally {
       running.delete(call);
       clearInterval(heartbeat);
+      shrinkWhenIdle();
     }
   });
 
