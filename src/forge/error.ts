@@ -45,3 +45,6 @@ export function onStatus<T>(statuses: number[], recover: (error: ForgeError) => 
     throw error;
   };
 }
+
+/** For `.catch` on a list that this token may not see, or that is not there. */
+export const noneIfHidden = onStatus([403, 404], () => []);

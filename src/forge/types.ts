@@ -20,7 +20,8 @@ export type * from "./capabilities/updating.ts";
 
 /**
  * Each capability is declared in `capabilities/`, and written in a file of the same name in each forge's folder.
- * No write is repeated here. After a failed one, look with the matching read before trying again.
+ * A write is never retried automatically, since it may have arrived. After a failed one, look with
+ * the matching read before trying again.
  */
 export type Forge = Identifying &
   Opening &

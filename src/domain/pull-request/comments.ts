@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import type { FileDiff } from "../diff/parse.ts";
-import { linesOf } from "../diff/parse.ts";
+import { type FileDiff, linesOf } from "../diff/parse.ts";
 import { showPath } from "../diff/paths.ts";
 import type { Finding, Review } from "../review/answer.ts";
 import { locateFinding, type Place, passes } from "../review/findings.ts";

@@ -1,8 +1,8 @@
 import { startOfDay } from "date-fns/startOfDay";
+import { groupBy } from "../collections.ts";
 import { findTicket } from "../message/ticket.ts";
 import { SEVERITIES } from "../review/names.ts";
 import type { Facts } from "./facts-schema.ts";
-import { groupBy } from "./group.ts";
 import { type Selection, select, toChange, toHighlight } from "./highlights.ts";
 import type { PassRecord } from "./pass-record.ts";
 import { localDay, type Period } from "./period.ts";

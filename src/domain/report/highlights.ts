@@ -1,5 +1,5 @@
+import { groupBy } from "../collections.ts";
 import type { Change, Highlight } from "./facts-schema.ts";
-import { groupBy } from "./group.ts";
 import { WORK_TYPES } from "./names.ts";
 import { type Label, withoutNumber } from "./subject.ts";
 

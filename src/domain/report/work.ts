@@ -1,5 +1,5 @@
+import { groupBy } from "../collections.ts";
 import { findTicket } from "../message/ticket.ts";
-import { groupBy } from "./group.ts";
 import type { Labelled } from "./highlights.ts";
 import type { PassRecord } from "./pass-record.ts";
 import type { Period } from "./period.ts";

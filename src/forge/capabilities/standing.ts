@@ -30,7 +30,7 @@ export interface Approval {
   counts: boolean;
 }
 
-/** All that decides whether a pull request can be merged. Every part is about `pull.headSha`. */
+/** Where a pull request stands: all that decides whether it can be merged. Every part is about `pull.headSha`. */
 export interface Standing {
   pull: PullRequest;
   /** Null while the forge has not worked it out. */

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { withAwaited } from "../checks.ts";
-import { onStatus } from "../error.ts";
+import { noneIfHidden, onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
-import { issuePath, repoPath } from "../shared/repos-api.ts";
+import { issuePath, listOrNull, listUnder, repoPath } from "../shared/repos-api.ts";
 import type { Check, CheckState, LogOutcome, LogRef, LogSink, PullRequest } from "../types.ts";
 
 const STATES: Record<string, CheckState> = { success: "passing", pending: "pending", skipped: "neutral" };
@@ -11,11 +11,8 @@ const EARLIER_HEADS = 5;
 const ACTIONS_JOB = /\/actions\/runs\/\d+\/jobs\/\d+$/;
 
 const Status = z.object({ context: z.string(), status: z.string(), description: z.string(), target_url: z.string() });
-const Statuses = z.pipe(
-  z.object({ statuses: z.nullish(z.array(Status)) }),
-  z.transform(({ statuses }) => statuses ?? []),
-);
-const Timeline = z.nullable(z.array(z.object({ type: z.string(), body: z.string() })));
+const Statuses = listUnder("statuses", listOrNull(Status));
+const Timeline = listOrNull(z.object({ type: z.string(), body: z.string() }));
 const Push = z.object({ is_force_push: z.boolean(), commit_ids: z.nullable(z.array(z.string())) });
 const Linked = z.array(z.object({ id: z.number(), html_url: z.string() }));
 
@@ -58,7 +55,7 @@ async function statusesOf(api: Api, project: string, sha: string): Promise<Check
 
 /** The timeline records each push: its new commits or, if it was forced, the old head and the new. */
 async function previousNames(api: Api, pull: PullRequest): Promise<string[]> {
-  const events = (await api.get(`${issuePath(pull)}/timeline`, Timeline)) ?? [];
+  const events = await api.get(`${issuePath(pull)}/timeline`, Timeline);
   const heads = events
     .filter(({ type }) => type === "pull_push")
     .flatMap(({ body }) => {
@@ -81,11 +78,7 @@ export async function streamLog(api: Api, { project, sha, job }: LogRef, sink: L
     page: string,
     query?: Record<string, string>,
   ): Promise<number | undefined> => {
-    const Page = z.pipe(
-      z.object({ [key]: Linked }),
-      z.transform((reply) => reply[key] ?? []),
-    );
-    const items = await api.list(actions + path, Page, query).catch(onStatus([403, 404], () => []));
+    const items = await api.list(actions + path, listUnder(key, Linked), query).catch(noneIfHidden);
     return items.find(({ html_url }) => html_url.endsWith(page))?.id;
   };
   const runId = await find("/runs", "workflow_runs", job.replace(/\/jobs\/\d+$/, ""), { head_sha: sha });

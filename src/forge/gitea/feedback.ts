@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { onStatus } from "../error.ts";
+import { noneIfHidden, onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { pendingReviewError, readableInOrder, roleOf, toSummary } from "../shared/remarks.ts";
 import { issuePath, pullPath, repoPath, User } from "../shared/repos-api.ts";
@@ -39,7 +39,7 @@ async function readFeedback(api: Api, pull: PullRequest, account: Promise<Accoun
     readReviews(api, pull),
     api.list(`${issuePath(pull)}/comments`, z.array(Comment)),
     // Those who can be assigned are those who can write. Only an admin may ask for others' permissions.
-    api.get(`${repoPath(pull.project)}/assignees`, z.array(User)).catch(onStatus([403, 404], () => [])),
+    api.get(`${repoPath(pull.project)}/assignees`, z.array(User)).catch(noneIfHidden),
     account,
   ]);
   const toRemark = ({ id, body, user, created_at }: z.infer<typeof Comment>): Remark => {

@@ -16,16 +16,16 @@ const Me = z.object({ login: z.string(), email: z.string() });
 
 export function gitea(api: Api): Forge {
   const account = once(() => api.get("/user", Me).then(({ login, email }) => ({ login, emails: [email] })));
-  const stack = { ...opening(api), ...updating(api) };
+  const pulls = { ...opening(api), ...updating(api) };
   return {
     account,
     project: (path) => readProject(api, path),
     ...reading(api),
-    ...stack,
+    ...pulls,
     ...reviewing(api, account),
     ...readingStanding(api),
     ...discussing(api, account),
-    ...merging(api, stack),
+    ...merging(api, pulls),
     ...listing(api, account),
   };
 }

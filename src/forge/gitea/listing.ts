@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
+import { groupBy } from "../../domain/collections.ts";
 import type { Api } from "../http/api.ts";
-import { Commits, Pull, pullPath, repoPath, toCommit, toPullRequest } from "../shared/repos-api.ts";
+import { Commits, listOrNull, Pull, pullPath, repoPath, toCommit, toPullRequest } from "../shared/repos-api.ts";
 import type { Account, Listing, Role } from "../types.ts";
 import { openPulls } from "./opening.ts";
 
@@ -17,14 +18,16 @@ const Feed = z.array(
     repo: z.nullish(z.object({ full_name: z.string() })),
   }),
 );
-const Branches = z.array(z.object({ name: z.string(), commit: z.object({ timestamp: z.string() }) }));
+/** An empty repository's list is null. */
+const Branches = listOrNull(z.object({ name: z.string(), commit: z.object({ timestamp: z.string() }) }));
 
 export function listing(api: Api, account: () => Promise<Account>): Listing {
   // The roles are listed side by side, and often meet in one repository.
   const lists = new Map<string, Promise<Pull[]>>();
 
   /** The search finds issues, which lack the branches. */
-  async function details(project: string, numbers: number[]): Promise<Pull[]> {
+  async function details(project: string, issues: { number: number }[]): Promise<Pull[]> {
+    const numbers = issues.map(({ number }) => number);
     if (numbers.length <= SINGLE_READS) {
       return Promise.all(numbers.map((number) => api.get(pullPath({ project, number }), Pull)));
     }
@@ -36,11 +39,11 @@ export function listing(api: Api, account: () => Promise<Account>): Listing {
   return {
     async listMine(role) {
       const query = { type: "pulls", state: "open", [FILTERS[role]]: "true" };
-      const numbers = new Map<string, number[]>();
-      for (const { repository, number } of await api.list("/repos/issues/search", Issues, query)) {
-        numbers.set(repository.full_name, [...(numbers.get(repository.full_name) ?? []), number]);
-      }
-      const pulls = await Promise.all([...numbers].map(([project, found]) => details(project, found)));
+      const byProject = groupBy(
+        await api.list("/repos/issues/search", Issues, query),
+        (issue) => issue.repository.full_name,
+      );
+      const pulls = await Promise.all([...byProject].map(([project, issues]) => details(project, issues)));
       return { pulls: pulls.flat().map(toPullRequest), truncated: false };
     },
 
@@ -55,13 +58,8 @@ export function listing(api: Api, account: () => Promise<Account>): Listing {
       );
     },
 
-    // An empty repository's list is null.
     async branches(project) {
-      const page = z.pipe(
-        z.nullable(Branches),
-        z.transform((branches) => branches ?? []),
-      );
-      const branches = await api.list(`${repoPath(project)}/branches`, page);
+      const branches = await api.list(`${repoPath(project)}/branches`, Branches);
       return branches.map(({ name, commit }) => ({ name, committedAt: commit.timestamp }));
     },
 

@@ -3,20 +3,20 @@ import { blockedError, isStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { whenReady } from "../shared/poll.ts";
 import { encodePath, pullPath, repoPath } from "../shared/repos-api.ts";
-import { retireBranch, type StackTools } from "../shared/retire.ts";
+import { type Retargeting, retireBranch } from "../shared/retire.ts";
 import type { Merging } from "../types.ts";
 import { readBranch } from "./standing.ts";
 
 const MergeSettings = z.object({ default_merge_style: z.optional(z.string()) });
 
-export function merging(api: Api, stack: StackTools): Merging {
+export function merging(api: Api, pulls: Retargeting): Merging {
   const branch: Merging["branch"] = async (project, name) => {
     const found = await readBranch(api, project, name);
     return found?.name === name ? { sha: found.commit.id, isProtected: found.protected } : undefined;
   };
   const deleteBranch = (project: string, name: string): Promise<void> =>
     api.write("DELETE", `${repoPath(project)}/branches/${encodePath(name)}`);
-  const retire: Merging["retireBranch"] = (pull) => retireBranch({ ...stack, branch, deleteBranch }, pull);
+  const retire: Merging["retireBranch"] = (pull) => retireBranch({ ...pulls, branch, deleteBranch }, pull);
 
   return {
     branch,

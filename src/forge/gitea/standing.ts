@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { memoized } from "../../domain/collections.ts";
 import { plural } from "../../domain/text.ts";
 import { checksState } from "../checks.ts";
 import { onStatus } from "../error.ts";
@@ -30,14 +31,11 @@ export function readingStanding(api: Api): ReadingStanding {
   return {
     standing: (ref) => readStanding(api, ref),
     checksOf(refs) {
-      const targets = new Map<string, Promise<Branch | undefined>>();
+      const targetOf = memoized((project: string, name: string) => readBranch(api, project, name));
       return Promise.all(
         refs.map(async (ref) => {
           const pull = await readPull(api, ref);
-          const key = `${pull.project} ${pull.targetBranch}`;
-          const target = targets.get(key) ?? readBranch(api, pull.project, pull.targetBranch);
-          targets.set(key, target);
-          return checksState(await checksUnder(api, pull, target));
+          return checksState(await checksUnder(api, pull, targetOf(pull.project, pull.targetBranch)));
         }),
       );
     },

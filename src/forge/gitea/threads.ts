@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { groupBy } from "../../domain/collections.ts";
 import type { Api } from "../http/api.ts";
 import { pullPath, Reviews, User } from "../shared/repos-api.ts";
 import type { PullRequestRef } from "../types.ts";
@@ -31,14 +32,12 @@ export async function readReviews(
 ): Promise<{ reviews: Review[]; conversations: Conversation[] }> {
   const reviews = (await api.list(`${pullPath(ref)}/reviews`, Reviews)).filter(({ state }) => state !== "PENDING");
   const lists = reviews.filter((review) => review.comments_count).map(({ id }) => commentsOf(api, ref, id));
-  const byLine = new Map<string, Conversation>();
-  for (const comment of (await Promise.all(lists)).flat().sort((a, b) => a.id - b.id)) {
-    const key = `${comment.position} ${comment.original_position} ${comment.path}`;
-    const earlier = byLine.get(key);
-    if (earlier) earlier.push(comment);
-    else byLine.set(key, [comment]);
-  }
-  return { reviews, conversations: [...byLine.values()] };
+  const comments = (await Promise.all(lists)).flat().sort((a, b) => a.id - b.id);
+  const byLine = groupBy(
+    comments,
+    ({ position, original_position, path }) => `${position} ${original_position} ${path}`,
+  );
+  return { reviews, conversations: [...byLine.values()] as Conversation[] };
 }
 
 export function isResolved([first]: Conversation): boolean {

@@ -69,16 +69,18 @@ export async function queryPull<T>(
   return { pull: (data.repository as { pullRequest: T }).pullRequest, problems };
 }
 
+export const PageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.nullable(z.string()) });
+
 export interface Page<T> {
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  pageInfo: z.infer<typeof PageInfo>;
   nodes: T[];
 }
 
 /** A list that belongs to a node of the type `owner`, and can be longer than the page that came with that node. */
 export function pagedList<T>(owner: string, field: string, fields: string, item: Schema<T>) {
   const selection = `{ pageInfo { hasNextPage endCursor } nodes { ${fields} } }`;
-  const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.nullable(z.string()) });
-  const schema: Schema<Page<T>> = z.object({ pageInfo, nodes: z.array(item) });
+
+  const schema: Schema<Page<T>> = z.object({ pageInfo: PageInfo, nodes: z.array(item) });
   const next = `query ($id: ID!, $after: String) {
     node(id: $id) { ... on ${owner} { page: ${field}(first: 100, after: $after) ${selection} } }
   }`;

@@ -13,16 +13,16 @@ import { updating } from "./updating.ts";
 
 export function github(api: Api): Forge {
   const account = once(() => readAccount(api));
-  const stack = { ...opening(api), ...updating(api) };
+  const pulls = { ...opening(api), ...updating(api) };
   return {
     account,
     project: (path) => readProject(api, path),
     ...reading(api),
-    ...stack,
+    ...pulls,
     ...reviewing(api, account),
     ...readingStanding(api),
     ...discussing(api),
-    ...merging(api, stack),
+    ...merging(api, pulls),
     ...listing(api, account),
   };
 }

@@ -3,7 +3,7 @@ import { onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { Commits, repoPath, toCommit, User } from "../shared/repos-api.ts";
 import type { Account, Activity, ListedPullRequest, Listing, Role } from "../types.ts";
-import { partialQuery, query } from "./graphql.ts";
+import { PageInfo, partialQuery, query } from "./graphql.ts";
 
 /** A search yields 1,000 results at most, 100 to a page. */
 const SEARCH_PAGES = 10;
@@ -39,7 +39,7 @@ const Node = z.object({
 const Search = z.object({
   search: z.object({
     issueCount: z.number(),
-    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.nullable(z.string()) }),
+    pageInfo: PageInfo,
     nodes: z.array(z.nullable(Node)),
   }),
 });

@@ -3,7 +3,7 @@ import { blockedError, ForgeError, isStatus, onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { poll } from "../shared/poll.ts";
 import { encodePath, pullPath, repoPath } from "../shared/repos-api.ts";
-import { retireBranch, type StackTools } from "../shared/retire.ts";
+import { type Retargeting, retireBranch } from "../shared/retire.ts";
 import type { Merging, PullRequest } from "../types.ts";
 import { mutate, queryPull } from "./graphql.ts";
 import { blockersOf, RULE_FIELDS, RuleFields } from "./standing.ts";
@@ -16,7 +16,7 @@ const MergeSettings = z.object({
 });
 const METHOD_FORBIDDEN = /merge commits|(?:squash|rebase) merges/i;
 
-export function merging(api: Api, stack: StackTools): Merging {
+export function merging(api: Api, pulls: Retargeting): Merging {
   // The name of a renamed branch leads to the new one.
   const branch: Merging["branch"] = (project, name) =>
     api.get(`${repoPath(project)}/branches/${encodePath(name)}`, Branch).then(
@@ -25,7 +25,7 @@ export function merging(api: Api, stack: StackTools): Merging {
     );
   const deleteBranch = (project: string, name: string): Promise<void> =>
     api.write("DELETE", `${repoPath(project)}/git/refs/heads/${encodePath(name)}`);
-  const retire: Merging["retireBranch"] = (pull) => retireBranch({ ...stack, branch, deleteBranch }, pull);
+  const retire: Merging["retireBranch"] = (pull) => retireBranch({ ...pulls, branch, deleteBranch }, pull);
 
   return {
     branch,

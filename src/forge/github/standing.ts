@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { inChunks } from "../../domain/collections.ts";
 import { checksState } from "../checks.ts";
 import type { Api } from "../http/api.ts";
 import { readPull, repoPath, User } from "../shared/repos-api.ts";
@@ -51,9 +52,7 @@ export function readingStanding(api: Api): ReadingStanding {
   return {
     standing: (ref) => readStanding(api, ref),
     async checksOf(pulls) {
-      const batches = Array.from({ length: Math.ceil(pulls.length / BATCH_SIZE) }, (_, index) =>
-        checksOfBatch(api, pulls.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE)),
-      );
+      const batches = inChunks(pulls, BATCH_SIZE).map((batch) => checksOfBatch(api, batch));
       return (await Promise.all(batches)).flat();
     },
     streamLog: ({ project, job }, sink) =>

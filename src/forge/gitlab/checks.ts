@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { withAwaited } from "../checks.ts";
-import { onStatus } from "../error.ts";
+import { noneIfHidden, onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import type { Check, CheckState } from "../types.ts";
 import { type MergeRequest, Pipeline, projectPath } from "./replies.ts";
@@ -79,7 +79,7 @@ async function jobsOf(api: Api, pipeline: Pipeline, depth: number): Promise<Chec
   const project = projectPath(pipeline.project_id);
   // A fork's pipeline, or another project's, may be closed to this account.
   const list = (path: string, query?: Record<string, string>): Promise<Job[]> =>
-    api.list(project + path, z.array(Job), query).catch(onStatus([403, 404], () => []));
+    api.list(project + path, z.array(Job), query).catch(noneIfHidden);
   const [jobs, triggers, statuses] = await Promise.all([
     list(`/pipelines/${pipeline.id}/jobs`),
     list(`/pipelines/${pipeline.id}/bridges`),

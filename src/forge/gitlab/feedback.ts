@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
+import { inChunks, memoized } from "../../domain/collections.ts";
 import { linesOf } from "../../domain/diff/parse.ts";
-import { ForgeError, onStatus } from "../error.ts";
+import { ForgeError, noneIfHidden, onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { readableInOrder, roleOf, toSummary } from "../shared/remarks.ts";
 import type { Discussing, Feedback, PullRequest, Remark, Thread } from "../types.ts";
@@ -74,9 +75,9 @@ async function readFeedback(api: Api, pull: PullRequest, me: Promise<Me>): Promi
 
 async function membersAmong(api: Api, project: string, notes: Note[]): Promise<Set<number>> {
   const ids = [...new Set(notes.map(({ author }) => author.id))];
-  const lists = Array.from({ length: Math.ceil(ids.length / IDS_PER_REQUEST) }, (_, index) => {
-    const user_ids = ids.slice(index * IDS_PER_REQUEST, (index + 1) * IDS_PER_REQUEST).join(",");
-    return api.list(`${projectPath(project)}/members/all`, Members, { user_ids }).catch(onStatus([403, 404], () => []));
+  const lists = inChunks(ids, IDS_PER_REQUEST).map((some) => {
+    const user_ids = some.join(",");
+    return api.list(`${projectPath(project)}/members/all`, Members, { user_ids }).catch(noneIfHidden);
   });
   const members = (await Promise.all(lists)).flat().filter(({ access_level }) => access_level >= REPORTER);
   return new Set(members.map(({ id }) => id));
@@ -84,14 +85,13 @@ async function membersAmong(api: Api, project: string, notes: Note[]): Promise<S
 
 /** A note holds no code. One comparison serves all the threads on a version of the merge request. */
 function hunkReader(api: Api, project: string): (position: Note["position"]) => Promise<string> {
-  const comparisons = new Map<string, ReturnType<typeof compare>>();
+  const compareOnce = memoized((from: string, to: string) => compare(api, project, from, to));
   return async (position) => {
     if (!position?.base_sha || !position.head_sha) return "";
-    const key = `${position.base_sha} ${position.head_sha}`;
-    const comparison = comparisons.get(key) ?? compare(api, project, position.base_sha, position.head_sha);
-    comparisons.set(key, comparison);
+
     try {
-      const file = (await comparison).diffs.find(({ new_path }) => new_path === position.new_path);
+      const { diffs } = await compareOnce(position.base_sha, position.head_sha);
+      const file = diffs.find(({ new_path }) => new_path === position.new_path);
       return hunkDownTo(file?.diff ?? "", position);
     } catch (error) {
       // The thread matters more than its code, which a force push may have taken away.

@@ -13,7 +13,7 @@ import { updating } from "./updating.ts";
 
 export function gitlab(api: Api): Forge {
   const me = once(() => api.get("/user", Me));
-  const stack = { ...opening(api), ...updating(api) };
+  const pulls = { ...opening(api), ...updating(api) };
   return {
     async account() {
       const { username, email, commit_email, public_email } = await me();
@@ -24,12 +24,12 @@ export function gitlab(api: Api): Forge {
       const parent = project.forked_from_project?.path_with_namespace ?? null;
       return { path: project.path_with_namespace, defaultBranch: project.default_branch ?? "", parent };
     },
-    ...stack,
+    ...pulls,
     ...reading(api),
     ...reviewing(api, me),
     ...readingStanding(api),
     ...discussing(api, me),
-    ...merging(api, stack),
+    ...merging(api, pulls),
     ...listing(api, me),
   };
 }

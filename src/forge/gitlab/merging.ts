@@ -2,14 +2,14 @@ import * as z from "zod/mini";
 import { blockedError, onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
 import { poll } from "../shared/poll.ts";
-import { retireBranch, type StackTools } from "../shared/retire.ts";
+import { type Retargeting, retireBranch } from "../shared/retire.ts";
 import type { MergeMethod, Merging, PullRequest } from "../types.ts";
 import { MergeRequest, notAllowedTo, Project, projectPath, requestPath } from "./replies.ts";
 import { describeStatus, readTrain, STILL_CHECKING, trainPath } from "./standing.ts";
 
 const Branch = z.object({ protected: z.boolean(), commit: z.object({ id: z.string() }) });
 
-export function merging(api: Api, stack: StackTools): Merging {
+export function merging(api: Api, pulls: Retargeting): Merging {
   const branchPath = (project: string, name: string): string =>
     `${projectPath(project)}/repository/branches/${encodeURIComponent(name)}`;
   const branch: Merging["branch"] = (project, name) =>
@@ -18,7 +18,7 @@ export function merging(api: Api, stack: StackTools): Merging {
       onStatus([404], () => undefined),
     );
   const deleteBranch = (project: string, name: string): Promise<void> => api.write("DELETE", branchPath(project, name));
-  const retire: Merging["retireBranch"] = (pull) => retireBranch({ ...stack, branch, deleteBranch }, pull);
+  const retire: Merging["retireBranch"] = (pull) => retireBranch({ ...pulls, branch, deleteBranch }, pull);
 
   return {
     branch,
@@ -30,7 +30,7 @@ export function merging(api: Api, stack: StackTools): Merging {
           (seen) => !STILL_CHECKING.includes(seen.detailed_merge_status ?? ""),
         ),
         api.get(projectPath(pull.project), Project),
-        pull.fromFork ? [] : stack.listOpen(pull.project, { targetBranch: pull.sourceBranch }),
+        pull.fromFork ? [] : pulls.listOpen(pull.project, { targetBranch: pull.sourceBranch }),
       ]);
       const train = await readTrain(api, pull, project);
       if (train === "joined") return "queued";

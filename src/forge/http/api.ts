@@ -1,4 +1,5 @@
 import type * as z from "zod/mini";
+import { ifPossible } from "../../domain/failure.ts";
 import type { Environment } from "../../system/environment.ts";
 import type { LogOutcome, LogSink, Site } from "../types.ts";
 import type { Reply, Request } from "./attempt.ts";
@@ -90,12 +91,8 @@ export function createApi({ site, token, env, signal, debug, ...connection }: Co
 }
 
 function parse<T>(request: Request, reply: Reply, schema: Schema<T>): T {
-  let json: unknown;
-  try {
-    json = JSON.parse(reply.text);
-  } catch {
-    throw replyError(request, "something that is not JSON");
-  }
+  const json: unknown = ifPossible(() => JSON.parse(reply.text));
+  if (json === undefined) throw replyError(request, "something that is not JSON");
   const result = schema.safeParse(json);
   if (result.success) return result.data;
   throw replyError(request, `JSON of an unexpected shape (at ${result.error.issues[0]?.path.join(".") || "the top"})`);

@@ -1,6 +1,7 @@
 import { ofetch } from "ofetch";
 import type { Dispatcher } from "undici";
 import { messageOf } from "../../domain/failure.ts";
+import { firstLine } from "../../domain/text.ts";
 import { ForgeError } from "../error.ts";
 import type { LogSink } from "../types.ts";
 import type { Limits } from "./limits.ts";
@@ -96,7 +97,7 @@ function connectionError(error: unknown, url: URL, isProxied: boolean): ForgeErr
   let cause = error;
   while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
   const code = (cause as { code?: unknown } | null)?.code;
-  const reason = messageOf(cause).trim().split("\n")[0] || String(code);
+  const reason = firstLine(messageOf(cause).trim()) || String(code);
   if (/certificate|CERT_|_CERT/i.test(`${code} ${reason}`)) {
     return new ForgeError(
       "certificate",

@@ -1,3 +1,4 @@
+import { ifPossible } from "../../domain/failure.ts";
 import { ForgeError } from "../error.ts";
 import type { Reply, Request } from "./attempt.ts";
 
@@ -11,7 +12,7 @@ const MEANINGS: Record<number, [meaning: string, hint: string]> = {
   404: ["found nothing", "Check the URL or remote. A private repository looks the same to a token without access."],
 };
 
-export function describe({ method, url }: Request): string {
+export function requestLine({ method, url }: Request): string {
   return `${method} ${url.pathname}`;
 }
 
@@ -43,14 +44,14 @@ export function statusError(request: Request, reply: Reply, token: string): Forg
     MEANINGS[status] ??
     (status >= 500 ? ["failed", "Check the forge's status, then try again."] : ["refused the request", TRY_AGAIN]);
   const detail = isHtml(reply) ? "it sent an HTML page, as a proxy or gateway does" : quotable(wordsOf(reply), token);
-  const message = `${request.url.host} ${meaning} (HTTP ${status} for ${describe(request)})${detail && `: ${detail}`}`;
+  const message = `${request.url.host} ${meaning} (HTTP ${status} for ${requestLine(request)})${detail && `: ${detail}`}`;
   return new ForgeError("status", message, hint, status, detail);
 }
 
 export function replyError(request: Request, problem: string): ForgeError {
   return new ForgeError(
     "reply",
-    `${request.url.host} answered ${describe(request)} with ${problem}.`,
+    `${request.url.host} answered ${requestLine(request)} with ${problem}.`,
     "Check pullRequest.provider and pullRequest.apiBaseUrl, and that no proxy or login page stands in between.",
   );
 }
@@ -65,12 +66,9 @@ export function quotable(text: string, token: string): string {
 }
 
 function wordsOf({ text }: Reply): string {
-  try {
-    const { message, error, error_description, errors } = JSON.parse(text);
-    return [message, error, error_description, errors].flatMap(strings).join("; ");
-  } catch {
-    return text;
-  }
+  const reply = ifPossible(() => JSON.parse(text));
+  if (reply === undefined || reply === null) return text;
+  return [reply.message, reply.error, reply.error_description, reply.errors].flatMap(strings).join("; ");
 }
 
 /** The forges put their reasons in strings, lists, and objects keyed by field. */

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
+import { memoized } from "../../domain/collections.ts";
 import type { Environment } from "../../system/environment.ts";
 import { parseUrl } from "../access/location.ts";
 import { ForgeError, RateLimitError } from "../error.ts";
 import { attempt, type Reply, type Request } from "./attempt.ts";
 import type { Limits } from "./limits.ts";
 import { proxyFor } from "./proxy.ts";
-import { describe, rateLimitWaitMs, statusError } from "./refusal.ts";
+import { rateLimitWaitMs, requestLine, statusError } from "./refusal.ts";
 
 /** Resolves with a successful reply. Only a request that `isRead` is repeated after it may have arrived. */
 export type Send = (request: Request, isRead: boolean) => Promise<Reply>;
@@ -16,13 +17,7 @@ export function createSend(apiUrl: URL, token: string, env: Environment, limits:
   let sent = 0;
   // Forges punish a client that keeps asking, so a spent limit also fails what is still queued.
   let limitError: RateLimitError | undefined;
-  const proxies = new Map<string, ReturnType<typeof proxyFor>>();
-
-  function proxy(url: URL): ReturnType<typeof proxyFor> {
-    const known = proxies.get(url.origin) ?? proxyFor(url, env);
-    proxies.set(url.origin, known);
-    return known;
-  }
+  const proxyTo = memoized((origin: string) => proxyFor(new URL(origin), env));
 
   /** Only a download may leave the forge, since logs are kept in other storage, and never for a weaker protocol. */
   function mayGoTo(next: URL, { sink }: Request): boolean {
@@ -32,7 +27,7 @@ export function createSend(apiUrl: URL, token: string, env: Environment, limits:
   async function followRedirects(request: Request): Promise<Reply> {
     let { url, headers } = request;
     for (let hops = 0; ; hops++) {
-      const reply = await attempt({ ...request, url, headers }, limits, await proxy(url));
+      const reply = await attempt({ ...request, url, headers }, limits, await proxyTo(url.origin));
       if (reply.status < 300 || reply.status >= 400) return reply;
       const location = reply.headers.get("location") ?? "";
       const next = parseUrl(location) ?? parseUrl(url.origin + location);
@@ -41,7 +36,7 @@ export function createSend(apiUrl: URL, token: string, env: Environment, limits:
       if (!next || !mayGoTo(next, request) || !keepsMethod || hops === limits.redirects) {
         throw new ForgeError(
           "reply",
-          `${apiUrl.host} redirected ${describe(request)} to ${next?.origin ?? "nowhere"}, which was not followed.`,
+          `${apiUrl.host} redirected ${requestLine(request)} to ${next?.origin ?? "nowhere"}, which was not followed.`,
           "If the forge or the repository has moved, update the remote, the URL or pullRequest.apiBaseUrl.",
         );
       }

@@ -206,3 +206,18 @@ export function commonReviewing(
     },
   };
 }
+
+export function listOrNull<T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[]> {
+  return z.pipe(
+    z.nullish(z.array(item)),
+    z.transform((items) => items ?? []),
+  );
+}
+
+/** A page that holds its items under `key`. */
+export function listUnder<T>(key: string, list: z.ZodMiniType<T[]>): z.ZodMiniType<T[]> {
+  return z.pipe(
+    z.object({ [key]: list }),
+    z.transform((page) => page[key] as T[]),
+  );
+}

@@ -1,9 +1,10 @@
 import { isStatus } from "../error.ts";
 import type { Merging, Opening, PullRequest, Retirement, Updating } from "../types.ts";
 
-export type StackTools = Pick<Opening, "listOpen"> & Updating;
+/** For finding and retargeting the pull requests that are stacked on a branch. */
+export type Retargeting = Pick<Opening, "listOpen"> & Updating;
 
-interface BranchTools extends StackTools, Pick<Merging, "branch"> {
+interface BranchTools extends Retargeting, Pick<Merging, "branch"> {
   deleteBranch(project: string, name: string): Promise<void>;
 }
 

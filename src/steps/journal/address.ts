@@ -1,6 +1,5 @@
 import type { ShownFeedback, ShownThread } from "../../domain/pull-request/feedback.ts";
-import type { EffectSlot } from "../../session/slot.ts";
-import { effectSlot, slot } from "../../session/slot.ts";
+import { type EffectSlot, effectSlot, slot } from "../../session/slot.ts";
 import type { EditableFields } from "./pull-request.ts";
 
 export interface OfferedThread extends ShownThread {

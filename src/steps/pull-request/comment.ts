@@ -9,8 +9,14 @@ import { passes } from "../../domain/review/findings.ts";
 import { inert } from "../../forge/inert.ts";
 import type { Forge } from "../../forge/types.ts";
 import type { Context, Report } from "../context.ts";
-import type { CommentAction, ReviewActions } from "../journal/pull-request.ts";
-import { inlineCountSlot, inlineEffect, summaryActionSlot, summaryEffect } from "../journal/pull-request.ts";
+import {
+  type CommentAction,
+  inlineCountSlot,
+  inlineEffect,
+  type ReviewActions,
+  summaryActionSlot,
+  summaryEffect,
+} from "../journal/pull-request.ts";
 import type { PullReview, PullUnderReview } from "./review.ts";
 
 // Each write here follows a fresh look for its marker. So a resume and a second review need no other probe.

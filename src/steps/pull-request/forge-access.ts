@@ -9,8 +9,7 @@ import { remoteUrls } from "../../git/remote-url.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { type Remotes, remotesSlot, tokenSourceSlot } from "../journal/pull-request.ts";
-import type { PushPlan } from "../push/destination.ts";
-import { planPush } from "../push/destination.ts";
+import { type PushPlan, planPush } from "../push/destination.ts";
 
 /** A forge with a token that may go to it. Nothing has been loaded or sent yet. */
 export interface ForgeAccess {

@@ -1,3 +1,4 @@
+import { memoized } from "../../domain/collections.ts";
 import type { PathStates } from "../../domain/diff/entries.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import { WrongAnswer } from "../../domain/prompt.ts";
@@ -42,10 +43,9 @@ export async function askForPlan(job: Job, work: UncommittedWork): Promise<Accep
 }
 
 function diffReader({ ctx, repo, range }: Job, work: UncommittedWork): (change: HistoryChange) => Promise<FileDiff[]> {
-  const diffs = new Map<string | null, FileDiff[]>();
-  return async ({ commit: id }) => {
+  const diffOf = memoized((id: string | null) => {
     const commit = (id && range.commits[indexOfCommit(id)]) || { sha: work.sha, parents: [range.head] };
-    if (!diffs.has(id)) diffs.set(id, (await readOneDiff(ctx, repo, commit)).files);
-    return diffs.get(id) as FileDiff[];
-  };
+    return readOneDiff(ctx, repo, commit);
+  });
+  return async ({ commit }) => (await diffOf(commit)).files;
 }

@@ -1,3 +1,4 @@
+import { inChunks } from "../../domain/collections.ts";
 import type { Conflict, Resolution, Side } from "../../domain/sync/conflict.ts";
 import type { Source, SyncPlan } from "../../domain/sync/plan.ts";
 import { mergeCommits, standInCommit } from "../../git/merge-tree.ts";
@@ -93,9 +94,7 @@ const IDS_PER_PROCESS = 500;
 
 export async function readByIds(repo: Repository, shas: string[]): Promise<Map<string, StoredCommit>> {
   const commits = new Map<string, StoredCommit>();
-  for (let start = 0; start < shas.length; start += IDS_PER_PROCESS) {
-    const batch = await readStoredCommits(repo, ["--no-walk", ...shas.slice(start, start + IDS_PER_PROCESS)]);
-    for (const commit of batch) commits.set(commit.sha, commit);
-  }
+  for (const some of inChunks(shas, IDS_PER_PROCESS))
+    for (const commit of await readStoredCommits(repo, ["--no-walk", ...some])) commits.set(commit.sha, commit);
   return commits;
 }
