@@ -2,8 +2,6 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { COMMITTER_DEFAULTS, type CommitterSettings } from "./committer-keys.ts";
 
-export type { CommitterSettings };
-
 /** Whether a trigger may commit these changed paths. A commit that someone asked for never depends on this. */
 export function reachesMinChanges(paths: string[], { min_changes }: Pick<CommitterSettings, "min_changes">): boolean {
   // git lists a path twice if it is deleted from the index but still in the work tree.

@@ -9,6 +9,8 @@ import { checkSetting } from "./schema.ts";
 import type { Setting } from "./settings.ts";
 import { unknownKey } from "./unknown-key.ts";
 
+type Key = keyof typeof COMMITTER_DEFAULTS;
+
 const WHAT = "the committer file";
 
 export function parseCommitterFile(path: string): CommitterSettings {
@@ -18,12 +20,12 @@ export function parseCommitterFile(path: string): CommitterSettings {
     if (!Object.hasOwn(COMMITTER_DEFAULTS, key)) {
       throw unknownKey(key, path, ["committer", ...Object.keys(COMMITTER_DEFAULTS)]);
     }
-    return [key, checkSetting(key, settingFor(key as keyof CommitterSettings), value, path)];
+    return [key, checkSetting(key, settingFor(key as Key), value, path)];
   });
   return { ...COMMITTER_DEFAULTS, ...Object.fromEntries(checked) };
 }
 
-function settingFor(key: keyof CommitterSettings): Setting {
+function settingFor(key: Key): Setting {
   const value = COMMITTER_DEFAULTS[key];
   if (key === "trigger_mode") return { kind: "choice", default: value, choices: TRIGGER_MODES };
   if (key === "subagent_thinking_level") return { kind: "choice", default: value, choices: THINKING_LEVELS };

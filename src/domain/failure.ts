@@ -26,6 +26,11 @@ export class Failure extends Error {
   ) {
     super(message);
   }
+
+  /** The same failure, with one more sentence of advice. */
+  advising(advice: string): Failure {
+    return new Failure(this.code, this.message, `${this.hint} ${advice}`, this.fields);
+  }
 }
 
 export function configError(message: string, hint: string): Failure {

@@ -1,3 +1,5 @@
+import { showPath, unquotePath } from "./diff/paths.ts";
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -45,4 +47,20 @@ export function once<T>(make: () => T): () => T {
 /** The text with each run of white space as one space, and none at its ends. */
 export function squeeze(text: string): string {
   return text.trim().replace(/\s+/g, " ");
+}
+
+export function listPaths(paths: string[], most?: number): string {
+  return listSome(paths.map(showPath), most);
+}
+
+export const listGitPaths = (gitPaths: string[], most?: number): string => listPaths(gitPaths.map(unquotePath), most);
+
+/** `path:line`, or the path alone. */
+export function showPlace(path: string, line: number | null | undefined): string {
+  return showPath(path) + (line ? `:${line}` : "");
+}
+
+/** Someone else's words on one line, with nothing that a terminal would act on. */
+export function oneLine(text: string): string {
+  return text.replace(/\p{Cc}+/gu, " ");
 }

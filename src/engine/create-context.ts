@@ -1,5 +1,6 @@
 import { buildConfig, type Config } from "../config/settings.ts";
 import { configError } from "../domain/failure.ts";
+import { scanText } from "../domain/secrets/gate.ts";
 import { once } from "../domain/text.ts";
 import { locateGit } from "../git/locate.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
@@ -89,6 +90,7 @@ export function createContext({ host, git, log, setup, config, session, turns, k
     session,
     turns,
     secrets: secretsOf(config),
+    mask: async (text) => (await scanText(text, "", known)).masked,
     token() {
       if (token || !tokenSource) return token;
       throw configError(
@@ -109,6 +111,7 @@ export function createContext({ host, git, log, setup, config, session, turns, k
     debug: log.debug,
     launcher: host.launcher,
     spell: (...words) => host.server?.spell(words) ?? shellWords([...host.launcher(), ...words]),
+    spellResume: () => ctx.spell("resume", session.folder()),
   };
   return ctx;
 }

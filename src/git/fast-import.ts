@@ -63,3 +63,8 @@ function commitCommands(
 }
 
 const quoted = (gitPath: string): string => (gitPath.startsWith('"') ? gitPath : `"${gitPath}"`);
+
+/** A commit on `parent` that only carries these paths. No branch will hold it. */
+export async function carrierCommit(repo: Repository, parent: string, states: PathStates): Promise<string> {
+  return (await importCommits(repo, [{ parents: [parent], states }]))[0]?.sha as string;
+}

@@ -3,7 +3,7 @@ import { type Entry, isAbsent, isRegularFile, modeOf, objectOf, type PathState }
 import { foldersAbove } from "../domain/diff/paths.ts";
 import { pathBytes } from "../domain/sync/path-bytes.ts";
 import { mayAccess } from "../system/files.ts";
-import { absentState } from "./index-entries.ts";
+import { absentState, gitPathsOf } from "./index-entries.ts";
 import { mergeContents, readBlobs, writeBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 import { placeOf, readFileStates, statsReader } from "./work-tree.ts";
@@ -21,10 +21,7 @@ export const isSubmodule = (state: PathState): boolean => modeOf(state) === "160
 
 /** Fits `wanted` to the files as they are. An edit is kept where git can merge it with the change. */
 export async function planFileUpdate(repo: Repository, wanted: Entry[]): Promise<FileUpdatePlan> {
-  const { states, offDisk } = await readFileStates(
-    repo,
-    wanted.map(({ gitPath }) => gitPath),
-  );
+  const { states, offDisk } = await readFileStates(repo, gitPathsOf(wanted));
   const statsAt = statsReader(repo.root);
   const statsOf = (gitPath: string): Stats | undefined => statsAt(pathBytes(gitPath));
   // Where the disk ignores case, the new name of a renamed file finds the old file.

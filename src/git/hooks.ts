@@ -78,3 +78,10 @@ export function hookRefused(name: string, output: string, hint: string): Failure
 export async function hooksFolder(repo: Repository): Promise<string> {
   return resolve(repo.root, (await runGit(repo, ["rev-parse", "--git-path", "hooks"])).replace(/\n$/, ""));
 }
+
+/** As `runMessageHook`, for a message that nobody can be asked to correct. */
+export async function requireMessageHook(repo: Repository, hooks: Hooks, given: string, hint: string): Promise<string> {
+  const { message, refusal } = await runMessageHook(repo, hooks, given);
+  if (refusal !== undefined) throw hookRefused("commit-msg", refusal, hint);
+  return message;
+}

@@ -1,4 +1,4 @@
-import { type Git, runGit } from "./run.ts";
+import { type Git, runGit, tryGit } from "./run.ts";
 
 export interface RemoteSettings {
   names: string[];
@@ -36,4 +36,16 @@ export async function knownDefaultBranch(git: Git, remote: string): Promise<stri
   const prefix = `refs/remotes/${remote}/`;
   const target = await runGit(git, ["for-each-ref", "--format=%(symref)", `${prefix}HEAD`]);
   return target.trim().slice(prefix.length) || undefined;
+}
+
+const LOCAL_PATH = /^(?:[/\\.~]|file:|[a-z]:[/\\])/i;
+
+/** A remote's network addresses, best first: where git pushes once `insteadOf` rules apply, then as it was written. */
+export async function remoteUrls(git: Git, settings: RemoteSettings, remote: string): Promise<string[]> {
+  const configured = ["pushurl", "url"].flatMap((key) => settings.get(`remote.${remote}.${key}`) ?? []);
+  // A branch may push to a URL that has no name.
+  const written = (configured.length > 0 ? configured : [remote]).filter((url) => !LOCAL_PATH.test(url));
+  if (written.length === 0) return [];
+  const rewritten = (await tryGit(git, ["remote", "get-url", "--push", "--", remote])).stdout.toString().trim();
+  return [...new Set([rewritten, ...written])];
 }

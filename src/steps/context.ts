@@ -30,6 +30,8 @@ export interface Context {
   session: Session;
   turns: Turns;
   secrets: SecretPolicy;
+  /** The text with every secret hidden, the forge tokens of this run too. */
+  mask(text: string): Promise<string>;
   /** The configured forge token, or "". Fails on a resume if the session began with one that is now gone. */
   token(): string;
   git(cwd?: string): Promise<Git>;
@@ -49,4 +51,8 @@ export interface Context {
   launcher(): string[];
   /** Spells a command of ours as this copy was started, or as a tool call under MCP. */
   spell(...words: string[]): string;
+  /** The command that goes on with this session. */
+  spellResume(): string;
 }
+
+export const foldersAtHand = ({ repoPaths, cwd }: Context): string[] => (repoPaths.length > 0 ? repoPaths : [cwd]);

@@ -1,4 +1,5 @@
-import { type CommitterSettings, loadCommitterSettings } from "../../config/committer-file.ts";
+import { loadCommitterSettings } from "../../config/committer-file.ts";
+import type { CommitterSettings } from "../../config/committer-keys.ts";
 import { Failure } from "../../domain/failure.ts";
 import type { Repository } from "../../git/repository.ts";
 import { checkNewBranch } from "../../steps/branch/new-branch.ts";

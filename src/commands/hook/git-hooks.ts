@@ -4,7 +4,7 @@ import { configError } from "../../domain/failure.ts";
 import { hooksFolder } from "../../git/hooks.ts";
 import type { Context } from "../../steps/context.ts";
 import { shellWords } from "../../system/shell-words.ts";
-import { type Edit, readIfPresent } from "../install/files.ts";
+import { type Edit, keptFlags, readIfPresent } from "../install/files.ts";
 import type { HookFlags } from "./definition.ts";
 
 const [START, END] = ["# >>> smart-commit-host-agent", "# <<< smart-commit-host-agent"];
@@ -29,11 +29,8 @@ export async function editGitHooks(ctx: Context, flags: HookFlags, isWanted: boo
 
 /** The shell's own test spares our commits, and those with a message, a process start. */
 function hookLines({ spell }: Context, flags: HookFlags): Record<string, string> {
-  const kept = (["agent-command", "config", "set"] as const).flatMap((name) =>
-    [flags[name] ?? []].flat().map((value) => `--${name}=${value}`),
-  );
   // git runs hooks with sh on Windows too.
-  const options = shellWords(kept, "linux");
+  const options = shellWords(keptFlags(flags, "agent-command", "config", "set"), "linux");
   const run = (hook: string, ...words: string[]): string =>
     [spell("hook", "run", "git", hook), ...words, options].join(" ").trimEnd();
   return {

@@ -88,3 +88,8 @@ export function warnIfPathIsLocal(ctx: Context, isForUser: boolean): void {
   if (isForUser || !/[\\/]/.test(ctx.spell())) return;
   ctx.warn("This copy is not on PATH, so it is named by a path of this machine. Do not commit what was written.");
 }
+
+/** These flags as words, for the command line that is being installed. */
+export function keptFlags<Flags>(flags: Flags, ...names: (keyof Flags & string)[]): string[] {
+  return names.flatMap((name) => [flags[name] ?? []].flat().map((value) => `--${name}=${value}`));
+}

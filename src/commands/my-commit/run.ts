@@ -2,12 +2,11 @@ import type { Config } from "../../config/settings.ts";
 import { configError, messageOf } from "../../domain/failure.ts";
 import type { PeriodType } from "../../domain/report/names.ts";
 import { localDay, type Period, resolvePeriod } from "../../domain/report/period.ts";
-import { firstLine, joinLines, plural } from "../../domain/text.ts";
+import { firstLine, joinLines, oneLine, plural } from "../../domain/text.ts";
 import type { Command, FlagsOf } from "../../engine/command.ts";
 import type { Context } from "../../steps/context.ts";
 import { findListedForges, hasUnreachableFolder, hostOf, mapOrWarn } from "../../steps/pull-request/listing-scope.ts";
 import { type CommitRecord, scanCommits } from "../../steps/pull-request/my-commits.ts";
-import { oneLine } from "../pull-request/one-line.ts";
 import type { listCommits } from "./definition.ts";
 import type { CommitListFields } from "./schema.ts";
 

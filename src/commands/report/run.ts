@@ -8,7 +8,7 @@ import { unwrapText } from "../../domain/unwrap.ts";
 import type { Command, FlagsOf } from "../../engine/command.ts";
 import type { Repository } from "../../git/repository.ts";
 import { historyPath, prepareFolderFor, reportPath } from "../../history/locations.ts";
-import type { Context } from "../../steps/context.ts";
+import { type Context, foldersAtHand } from "../../steps/context.ts";
 import { REPORT_DRAFT, REPORT_PERIOD, type ReportDraft } from "../../steps/journal/report.ts";
 import { writeAtomically } from "../../system/files.ts";
 import type { generateReport } from "./definition.ts";
@@ -70,9 +70,7 @@ function periodRequest({ config }: Context, flags: FlagsOf<typeof generateReport
 
 /** Each once, even if two paths lead into it. */
 async function openRepositories(ctx: Context): Promise<Repository[]> {
-  const repos = await Promise.all(
-    (ctx.repoPaths.length > 0 ? ctx.repoPaths : [ctx.cwd]).map((path) => ctx.repository(path)),
-  );
+  const repos = await Promise.all(foldersAtHand(ctx).map((path) => ctx.repository(path)));
   return [...new Map(repos.map((repo) => [repo.root, repo])).values()];
 }
 

@@ -1,6 +1,5 @@
-import { showPath } from "../../domain/diff/paths.ts";
 import { assertCleanText } from "../../domain/secrets/gate.ts";
-import { firstLine, joinLines, listSome, plural } from "../../domain/text.ts";
+import { firstLine, joinLines, listPaths, plural } from "../../domain/text.ts";
 import type { Command } from "../../engine/command.ts";
 import { MESSAGE_LABEL } from "../../steps/message/writer.ts";
 import { rewriteBranch } from "../../steps/rewrite/rewrite.ts";
@@ -35,9 +34,9 @@ export const command: Command<typeof rewrite, RewriteFields> = {
   text({ summary, error, commits, uncommittedFiles }) {
     const lines = commits.map(
       ({ sha, message, files, isNew }) =>
-        `${sha?.slice(0, 7) ?? "new    "} ${firstLine(message)} (${isNew ? listSome(files.map(showPath), 3) || "empty" : "unchanged"})`,
+        `${sha?.slice(0, 7) ?? "new    "} ${firstLine(message)} (${isNew ? listPaths(files, 3) || "empty" : "unchanged"})`,
     );
-    const left = uncommittedFiles.length > 0 && `Uncommitted: ${listSome(uncommittedFiles.map(showPath))}`;
+    const left = uncommittedFiles.length > 0 && `Uncommitted: ${listPaths(uncommittedFiles)}`;
     return error ? "" : joinLines(summary, ...lines, left);
   },
 };

@@ -1,11 +1,12 @@
 import { checksState } from "../../forge/checks.ts";
 import { ForgeError } from "../../forge/error.ts";
 import type { CheckState, Feedback, PullRequest, Standing } from "../../forge/types.ts";
+import { findCommit } from "../../git/revisions.ts";
 import type { Context } from "../../steps/context.ts";
 import { lastAnswerTime, needsAnswer } from "../../steps/pull-request/feedback.ts";
 import { checkedOutBranch, type FoundPull, findBranchPull } from "../../steps/pull-request/find.ts";
 import type { PushedBranch } from "../../steps/pull-request/forge-access.ts";
-import { findCommit, findPushedTip } from "../../steps/pull-request/local-branch.ts";
+import { findPushedTip } from "../../steps/pull-request/local-branch.ts";
 import { QUICK_LOOK } from "../../steps/pull-request/route.ts";
 import { baseAfterParent } from "../../steps/pull-request/target.ts";
 import { awaitStanding, hasPendingCheck } from "../../steps/pull-request/wait.ts";

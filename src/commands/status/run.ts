@@ -1,14 +1,13 @@
 import { showPath } from "../../domain/diff/paths.ts";
 import { Failure } from "../../domain/failure.ts";
 import { maskStrings } from "../../domain/report/mask.ts";
-import { joinLines, listSome, plural } from "../../domain/text.ts";
+import { joinLines, listSome, oneLine, plural } from "../../domain/text.ts";
 import type { Command } from "../../engine/command.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../../steps/context.ts";
 import { findPullRequest, findPushedBranch } from "../../steps/pull-request/find.ts";
 import { recordedRemotes } from "../../steps/pull-request/forge-access.ts";
 import { waitDeadline } from "../../steps/pull-request/wait.ts";
-import { oneLine } from "../pull-request/one-line.ts";
 import type { status } from "./definition.ts";
 import { readLocalStatus } from "./local.ts";
 import { nextCommand } from "./next.ts";

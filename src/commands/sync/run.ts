@@ -1,14 +1,12 @@
-import { showPath } from "../../domain/diff/paths.ts";
 import { configError } from "../../domain/failure.ts";
-import type { SyncPlan } from "../../domain/sync/plan.ts";
-import { joinLines, listSome, plural } from "../../domain/text.ts";
+import { joinLines, listPaths, plural } from "../../domain/text.ts";
 import type { Command, Completion } from "../../engine/command.ts";
 import { planFileUpdate } from "../../git/file-update-plan.ts";
 import { withScratchObjects } from "../../git/index-file.ts";
 import type { Repository } from "../../git/repository.ts";
 import { assertUnmoved } from "../../steps/commit/series.ts";
 import type { Context, Report } from "../../steps/context.ts";
-import { type Synced, syncedSlot, syncPlanSlot } from "../../steps/journal/sync.ts";
+import { type Synced, type SyncPlan, syncedSlot, syncPlanSlot } from "../../steps/journal/sync.ts";
 import { assertMovable } from "../../steps/move/guards.ts";
 import { assertFilesFit, recallMove } from "../../steps/move/move-branch.ts";
 import { planSync } from "../../steps/sync/plan.ts";
@@ -72,8 +70,7 @@ export const command: Command<typeof sync, SyncFields> = {
       ? ""
       : joinLines(
           summary,
-          conflictedFiles.length > 0 &&
-            `${dryRun ? "Conflicts" : "Resolved"}: ${listSome(conflictedFiles.map(showPath), 20)}`,
+          conflictedFiles.length > 0 && `${dryRun ? "Conflicts" : "Resolved"}: ${listPaths(conflictedFiles, 20)}`,
           ...droppedCommits.map(({ sha, subject }) => `Dropped, as it adds nothing now: ${sha.slice(0, 7)} ${subject}`),
         ),
 };

@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import { type FileDiff, linesOf } from "../diff/parse.ts";
-import { showPath } from "../diff/paths.ts";
 import type { Finding, Review } from "../review/answer.ts";
 import { locateFinding, type Place, passes } from "../review/findings.ts";
-import { joinLines, listSome } from "../text.ts";
+import { joinLines, listPaths, showPlace } from "../text.ts";
 
 // A marker counts only at the very start of a comment, where no quoted text can be.
 export const SUMMARY_MARKER = "<!-- smart-commit:summary -->";
@@ -89,14 +88,14 @@ export function summaryComment({
     `${SUMMARY_MARKER}\n**Review ${verdict}: ${review.score}/10** (must be over ${threshold}) at ${headSha} into ${code(targetBranch)}${isPartial ? ", in part" : ""}`,
     review.summary,
     joinLines(...findings.map(listItem)),
-    unread.length > 0 && `Not read: ${listSome(unread.map(showPath).map(code), 50)}`,
+    unread.length > 0 && `Not read: ${listPaths(unread.map(code), 50)}`,
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
 function listItem({ severity, filePath, lineNumber, message }: Finding): string {
-  const place = filePath ? ` ${code(`${showPath(filePath)}${lineNumber ? `:${lineNumber}` : ""}`)}` : "";
+  const place = filePath ? ` ${code(showPlace(filePath, lineNumber))}` : "";
   return `- **${severity}**${place} ${message.replaceAll("\n", "\n  ")}`;
 }
 

@@ -1,6 +1,5 @@
-import { showPath } from "../diff/paths.ts";
 import type { Material, Prompt } from "../prompt.ts";
-import { joinLines } from "../text.ts";
+import { joinLines, showPlace } from "../text.ts";
 import task from "./address.md";
 
 /** Someone's words, masked and cut to size. */
@@ -50,7 +49,7 @@ export function describeRemark({ author, role, body, verdict = "", leftOutAfter 
 }
 
 function describeThread({ id, filePath, lineNumber, isOutdated, code, comments }: ShownThread): string {
-  const place = filePath ? ` ${showPath(filePath)}${lineNumber ? `:${lineNumber}` : ""}` : "";
+  const place = filePath ? ` ${showPlace(filePath, lineNumber)}` : "";
   const heading = `[${id}]${place}${isOutdated ? " (the code has changed since)" : ""}`;
   return joinLines(heading, code !== "" && code.replace(/^/gm, "| "), ...comments.map(describeRemark));
 }

@@ -5,8 +5,8 @@ import { SEVERITIES } from "../review/names.ts";
 import type { Facts } from "./facts-schema.ts";
 import { type Selection, select, toChange, toHighlight } from "./highlights.ts";
 import type { PassRecord } from "./pass-record.ts";
-import { localDay, type Period } from "./period.ts";
-import { isWithin, type RepositorySources, type WorkItem } from "./work.ts";
+import { isInPeriod, localDay, type Period } from "./period.ts";
+import type { RepositorySources, WorkItem } from "./work.ts";
 
 /** Up to this many commits are all listed. Of more, each type shows a selection. */
 const MOST_LISTED_WHOLE = 50;
@@ -22,7 +22,7 @@ export function selectWork(work: WorkItem[]): Selection<WorkItem>[] {
 export function factsOf(repositories: RepositorySources[], work: WorkItem[], period: Period): Facts {
   const records = repositories
     .flatMap((sources) => sources.records)
-    .filter(({ reviewedAt }) => isWithin(period, Date.parse(reviewedAt)));
+    .filter(({ reviewedAt }) => isInPeriod(period, Date.parse(reviewedAt)));
   const [days, tickets, pullRequests] = [daysOf(work), ticketsOf(work), pullRequestsOf(work)];
   return {
     period: { type: period.type, startDate: period.startDate, endDate: period.endDate },

@@ -97,3 +97,7 @@ function between(type: PeriodType, firstDay: Date, dayAfter: Date): Period {
 export function localDay(instant: number): string {
   return formatISO(instant, { representation: "date" });
 }
+
+export function isInPeriod({ since, until }: Period, instant: number): boolean {
+  return instant >= since && instant < until;
+}

@@ -37,10 +37,6 @@ interface RecordedCommit {
 // Git keeps whole seconds.
 const CLOCK_GRAIN_MS = 1000;
 
-export function isWithin({ since, until }: Period, instant: number): boolean {
-  return instant >= since && instant < until;
-}
-
 /** Returns the function that reads one repository's commits. Each can be read as soon as git gives it. */
 export function workItemMaker(repositoryPath: string): (commit: AuthoredCommit) => WorkItem {
   const labelOf = labelReader();

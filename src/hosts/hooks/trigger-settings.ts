@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { CommitterSettings } from "../../config/committer-file.ts";
+import type { CommitterSettings } from "../../config/committer-keys.ts";
 import { ifPossible } from "../../domain/failure.ts";
 import { writeAtomically } from "../../system/files.ts";
 import { privateFolder } from "../../system/private-folder.ts";

@@ -1,8 +1,7 @@
 import { configError } from "../../domain/failure.ts";
 import { hostOf, type Location, parsePullRequestUrl, parseRemote } from "../../forge/access/location.ts";
 import { publicProvider, webHostname } from "../../forge/access/site.ts";
-import { remoteUrls } from "../../git/remote-url.ts";
-import { readRemoteSettings } from "../../git/remotes.ts";
+import { readRemoteSettings, remoteUrls } from "../../git/remotes.ts";
 import type { Context } from "../../steps/context.ts";
 
 /**

@@ -1,4 +1,5 @@
-import { type CommitterSettings, loadCommitterSettings, reachesMinChanges } from "../../config/committer-file.ts";
+import { loadCommitterSettings, reachesMinChanges } from "../../config/committer-file.ts";
+import type { CommitterSettings } from "../../config/committer-keys.ts";
 import { plural } from "../../domain/text.ts";
 import type { Answerer } from "../drive.ts";
 import { fingerprint } from "../fingerprint.ts";

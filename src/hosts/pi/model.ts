@@ -1,4 +1,4 @@
-import type { CommitterSettings } from "../../config/committer-file.ts";
+import type { CommitterSettings } from "../../config/committer-keys.ts";
 import { messageOf } from "../../domain/failure.ts";
 import type { Answerer } from "../drive.ts";
 import type { Pi, PiContext, PiModel } from "./api.ts";

@@ -1,4 +1,5 @@
-import { type CommitterSettings, loadCommitterSettings } from "../../config/committer-file.ts";
+import { loadCommitterSettings } from "../../config/committer-file.ts";
+import type { CommitterSettings } from "../../config/committer-keys.ts";
 import type { Pi, PiContext } from "./api.ts";
 import type { Committer } from "./committer.ts";
 import { notify } from "./display.ts";

@@ -1,5 +1,5 @@
 import type { CommitlintReading } from "../../config/commitlint/read.ts";
-import type { CommitterSettings } from "../../config/committer-file.ts";
+import type { CommitterSettings } from "../../config/committer-keys.ts";
 import type { Habit } from "../../domain/message/subject.ts";
 import { keyedSlot, repositorySlot } from "./scopes.ts";
 

@@ -7,7 +7,7 @@ import type { Route } from "../../forge/capabilities/opening.ts";
 import type { Destination } from "../../git/push.ts";
 import type { Position } from "../../git/repository.ts";
 import { type EffectSlot, effectSlot, type Slot, slot } from "../../session/slot.ts";
-import type { KeyedScope, RepositoryScope } from "./scopes.ts";
+import { type KeyedScope, keyedEffect, keyedSlot, repositorySlot } from "./scopes.ts";
 
 /** `pullRequestCreation` in the result of `bridge` and `ship`. */
 export interface CreationReport {
@@ -114,7 +114,7 @@ export interface BatchOutcome extends ReviewActions {
 export const POSITION = slot<Position>("position");
 export const IS_UNPUSHED = slot<boolean>("is-unpushed");
 export const tokenSourceSlot = (host: string): Slot<string> => slot(`token-source:${host}`);
-export const remotesSlot = ({ root }: RepositoryScope): Slot<Remotes> => slot(`remotes:${root}`);
+export const remotesSlot = repositorySlot<Remotes>("remotes");
 
 export const EXPECTED_DESTINATION = slot<Destination | null>("pull-request:destination");
 export const PREVIEW = slot<Preview>("pull-request:outlook");
@@ -124,8 +124,8 @@ export const OPEN_EFFECT = effectSlot<Opened>("pull-request:open");
 export const ATTRIBUTES_EFFECT = effectSlot<string[]>("pull-request:attributes");
 
 export const CHOSEN_PULL = slot<PullRequestRef>("pull-request:chosen");
-export const seenFieldsSlot = ({ key }: KeyedScope): Slot<EditableFields> => slot(`${key}seen-fields`);
-export const editEffect = ({ key }: KeyedScope): EffectSlot<boolean> => effectSlot(`${key}edit`);
+export const seenFieldsSlot = keyedSlot<EditableFields>("seen-fields");
+export const editEffect = keyedEffect<boolean>("edit");
 export const MERGE_EFFECT = effectSlot<"merged" | "queued">("pull-request:merge");
 export const retireEffect = ({ url }: { url: string }): EffectSlot<RetiredBranch> => effectSlot(`${url}:retire`);
 
@@ -135,12 +135,11 @@ export const outcomeSlot = (url: string, isDryRun: boolean): Slot<BatchOutcome> 
   slot(`${url}:${isDryRun ? "dry-outcome" : "outcome"}`);
 /** How often a new head has voided this pull request's review. */
 export const voidedSlot = (name: string): Slot<number> => slot(`${name}:voided`);
-export const fetchedPullSlot = ({ key }: KeyedScope): Slot<FetchedPull> => slot(`${key}reading`);
-export const inlineCountSlot = ({ key }: KeyedScope): Slot<number> => slot(`${key}inline-count`);
-export const inlineEffect = ({ key }: KeyedScope): EffectSlot<{ action: CommentAction; refused: string[] }> =>
-  effectSlot(`${key}inline`);
-export const summaryActionSlot = ({ key }: KeyedScope): Slot<CommentAction> => slot(`${key}summary-action`);
-export const summaryEffect = ({ key }: KeyedScope): EffectSlot<CommentAction> => effectSlot(`${key}summary`);
+export const fetchedPullSlot = keyedSlot<FetchedPull>("reading");
+export const inlineCountSlot = keyedSlot<number>("inline-count");
+export const inlineEffect = keyedEffect<{ action: CommentAction; refused: string[] }>("inline");
+export const summaryActionSlot = keyedSlot<CommentAction>("summary-action");
+export const summaryEffect = keyedEffect<CommentAction>("summary");
 /** True, or the reason why it does not apply. */
 export const verdictEffect = ({ key }: KeyedScope, verb: "approve" | "merge"): EffectSlot<true | string> =>
   effectSlot(key + verb);

@@ -1,4 +1,4 @@
-import type { CommitterSettings } from "../../config/committer-file.ts";
+import type { CommitterSettings } from "../../config/committer-keys.ts";
 import type { Config } from "../../config/settings.ts";
 import type { Context } from "../context.ts";
 

@@ -1,4 +1,4 @@
-import type { CommitterSettings } from "../../config/committer-file.ts";
+import type { CommitterSettings } from "../../config/committer-keys.ts";
 import { readSkillFile } from "../../config/skill-file.ts";
 import { digest, showFiles } from "../../domain/diff/render.ts";
 import { Failure } from "../../domain/failure.ts";

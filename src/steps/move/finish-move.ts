@@ -1,10 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { showPath, unquotePath } from "../../domain/diff/paths.ts";
 import { messageOf, runtimeError } from "../../domain/failure.ts";
-import { listSome } from "../../domain/text.ts";
+import { listGitPaths } from "../../domain/text.ts";
 import type { FileUpdate } from "../../git/file-update.ts";
-import { readIndexEntries, writeIndexEntries } from "../../git/index-entries.ts";
+import { gitPathsOf, readIndexEntries, writeIndexEntries } from "../../git/index-entries.ts";
 import { isAncestor } from "../../git/push.ts";
 import { updateReplacements } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -33,8 +32,6 @@ export function forgetMove(repo: Repository): void {
 
 /** Where new files wait until the branch has moved. It is on the work tree's disk, as a rule. */
 export const waitingRoom = ({ gitDir }: Repository): string => join(gitDir, "smart-commit-files");
-
-export const showPaths = (gitPaths: string[]): string => listSome(gitPaths.map(unquotePath).map(showPath));
 
 /** One process at a time moves a work tree's branch, so a note that the holder finds is a dead run's. */
 export async function withMoveLock<T>(repo: Repository, work: () => Promise<T>): Promise<T> {
@@ -83,10 +80,10 @@ export async function finishInterruptedMove(ctx: Context, repo: Repository): Pro
       return move;
     }
     if (move && state !== "unmoved") {
-      const gitPaths = move.index.map(({ gitPath }) => gitPath);
+      const gitPaths = gitPathsOf(move.index);
       if (gitPaths.length > 0)
         ctx.warn(
-          `An earlier ${move.kind} was cut short, and the work has gone on since. Check ${showPaths(gitPaths)}.`,
+          `An earlier ${move.kind} was cut short, and the work has gone on since. Check ${listGitPaths(gitPaths)}.`,
         );
       rememberReplacements(repo, move);
     }
@@ -107,7 +104,7 @@ export async function followBranch(
   const left = [...(await followWithFiles(repo, move, ready)), ...(await followWithIndex(repo, move))];
   if (left.length > 0) {
     ctx.warn(
-      `Changed during the ${move.kind}, and so left as they were: ${showPaths([...new Set(left)])}. Check them with git diff HEAD.`,
+      `Changed during the ${move.kind}, and so left as they were: ${listGitPaths([...new Set(left)])}. Check them with git diff HEAD.`,
     );
   }
   // Files that are new on disk may lie outside a sparse checkout.
@@ -136,10 +133,7 @@ async function followWithFiles(repo: Repository, { files }: Move, ready: FileUpd
 }
 
 async function followWithIndex(repo: Repository, { index, marks }: Move): Promise<string[]> {
-  const { states } = await readIndexEntries(
-    repo,
-    index.map(({ gitPath }) => gitPath),
-  );
+  const { states } = await readIndexEntries(repo, gitPathsOf(index));
   const left: string[] = [];
   for (const { gitPath, before, after } of index) {
     if ([before, after].includes(states.get(gitPath) as string)) states.set(gitPath, after);

@@ -1,7 +1,7 @@
 import type { Entry, PathStates } from "../../domain/diff/entries.ts";
 import { Failure, runtimeError } from "../../domain/failure.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
-import { shorten } from "../../domain/text.ts";
+import { listGitPaths, shorten } from "../../domain/text.ts";
 import type { FileUpdate } from "../../git/file-update.ts";
 import { readIndexEntries } from "../../git/index-entries.ts";
 import { waitForIndexLock } from "../../git/index-file.ts";
@@ -18,7 +18,6 @@ import {
   locateBranch,
   movedRef,
   noteMove,
-  showPaths,
   waitingRoom,
   withMoveLock,
 } from "./finish-move.ts";
@@ -95,7 +94,7 @@ export function assertFilesFit(
   if (blocked.length > 0) throw wouldLoseWork(blocked, kind);
   if (unwritable.length === 0) return;
   throw runtimeError(
-    `Cannot write ${showPaths(unwritable)}. Nothing has changed.`,
+    `Cannot write ${listGitPaths(unwritable)}. Nothing has changed.`,
     "Get write access to those folders, then run this again.",
   );
 }
@@ -103,7 +102,7 @@ export function assertFilesFit(
 export function wouldLoseWork(gitPaths: string[], kind: Move["kind"]): Failure {
   return new Failure(
     kind === "undo" ? "REPOSITORY_MOVED" : "UNRESOLVED_CONFLICTS",
-    `The ${kind} would overwrite uncommitted work at ${showPaths(gitPaths)}. Nothing has changed.`,
+    `The ${kind} would overwrite uncommitted work at ${listGitPaths(gitPaths)}. Nothing has changed.`,
     kind === "undo"
       ? "Move that work out of the way, then run this again."
       : "Commit that work, so that it can be resolved as a conflict, or move it out of the way. Then run this again.",

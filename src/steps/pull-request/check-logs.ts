@@ -7,7 +7,6 @@ import { shorten, squeeze } from "../../domain/text.ts";
 import { ForgeError } from "../../forge/error.ts";
 import type { Check, Forge, LogOutcome, LogRef } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
-import { masked } from "./content.ts";
 
 const EXCERPT_CHARS = 3000;
 const ALL_EXCERPTS_CHARS = 15_000;
@@ -23,11 +22,11 @@ export function readFailedChecks(ctx: Context, forge: Forge, failed: Check[]): P
   const excerptChars = Math.min(EXCERPT_CHARS, ALL_EXCERPTS_CHARS / Math.min(failed.length, MOST_LOGS));
   return Promise.all(
     failed.map(async ({ name: rawName, log, summary = "", url = "" }, index) => {
-      const name = shorten(squeeze(await masked(ctx, rawName)), 200);
+      const name = shorten(squeeze(await ctx.mask(rawName)), 200);
       const saved = log && index < MOST_LOGS ? await saveLog(ctx, forge, log, { name, index }) : undefined;
       if (saved) return { name, source: saved.source, excerpt: saved.excerpt.render(excerptChars) };
-      const excerpt = shorten(await masked(ctx, plainLog(summary)), index < MOST_LOGS ? excerptChars : 200);
-      return { name, source: `no log${url && `; see ${squeeze(await masked(ctx, url))}`}`, excerpt };
+      const excerpt = shorten(await ctx.mask(plainLog(summary)), index < MOST_LOGS ? excerptChars : 200);
+      return { name, source: `no log${url && `; see ${squeeze(await ctx.mask(url))}`}`, excerpt };
     }),
   );
 }
@@ -44,7 +43,7 @@ async function saveLog(
   const [file, excerpt, decoder] = [openSync(path, "w"), new LogExcerpt(), new StringDecoder()];
   let [pending, size] = ["", 0];
   const flush = async (end: number): Promise<void> => {
-    const lines = await masked(ctx, plainLog(pending.slice(0, end)));
+    const lines = await ctx.mask(plainLog(pending.slice(0, end)));
     pending = pending.slice(end + 1);
     writeFileSync(file, `${lines}\n`);
     excerpt.add(lines);

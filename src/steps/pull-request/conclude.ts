@@ -1,7 +1,6 @@
-import { showPath } from "../../domain/diff/paths.ts";
 import { Failure } from "../../domain/failure.ts";
 import { passes } from "../../domain/review/findings.ts";
-import { listSome } from "../../domain/text.ts";
+import { listPaths } from "../../domain/text.ts";
 import { isStatus } from "../../forge/error.ts";
 import { poll } from "../../forge/shared/poll.ts";
 import type { Forge, PullRequest, Standing } from "../../forge/types.ts";
@@ -45,7 +44,7 @@ export async function concludeReview(
 
 function obstacleOf({ unread, secretFindings }: PullUnderReview): string | undefined {
   if (secretFindings.length > 0) return "holds what looks like a credential";
-  return unread.length > 0 ? `has changes that were not read (${listSome(unread.map(showPath))})` : undefined;
+  return unread.length > 0 ? `has changes that were not read (${listPaths(unread)})` : undefined;
 }
 
 /** The guard before each effect. The review of a head that has been replaced is void. */

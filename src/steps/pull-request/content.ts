@@ -10,7 +10,7 @@ import {
   TITLE_CHARS,
   titleProblem,
 } from "../../domain/pull-request/content.ts";
-import { assertCleanText, scanText } from "../../domain/secrets/gate.ts";
+import { assertCleanText } from "../../domain/secrets/gate.ts";
 import { firstLine, shorten, squeeze } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { readCommits } from "../../git/log.ts";
@@ -97,11 +97,7 @@ async function isTitledByCommit(ctx: Context, repo: Repository, work: BranchWork
 
 export async function subjectAsTitle(ctx: Context, repo: Repository, sha: string): Promise<string> {
   const [commit] = await readCommits(repo, ["-n1", sha]);
-  return shorten(squeeze(firstLine(await masked(ctx, commit?.message ?? ""))), TITLE_CHARS) || sha;
-}
-
-export async function masked(ctx: Context, text: string): Promise<string> {
-  return (await scanText(text, "", ctx.secrets.known)).masked;
+  return shorten(squeeze(firstLine(await ctx.mask(commit?.message ?? ""))), TITLE_CHARS) || sha;
 }
 
 async function buildPrompt(
@@ -135,9 +131,7 @@ async function buildPrompt(
 async function loadTemplate(ctx: Context, { repo, access }: PushedBranch): Promise<Template | undefined> {
   try {
     const template = readTemplate(repo.root, access.site.provider);
-    return template?.text
-      ? { ...template, text: shorten(await masked(ctx, template.text), TEMPLATE_CHARS) }
-      : undefined;
+    return template?.text ? { ...template, text: shorten(await ctx.mask(template.text), TEMPLATE_CHARS) } : undefined;
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     ctx.warn(error.message);
@@ -168,7 +162,7 @@ async function workMaterials(
   ]);
   const { files } = await readDiff(ctx, repo, range, raw);
   const messages = await Promise.all(
-    commits.map(async ({ message }) => `* ${shorten(await masked(ctx, message), MESSAGE_CHARS)}`),
+    commits.map(async ({ message }) => `* ${shorten(await ctx.mask(message), MESSAGE_CHARS)}`),
   );
   const budget = Math.max(maxDiffChars - staged.length, maxDiffChars / 2);
   const { subject = "", gitPaths = [] } = ctx.session.recall(COMMITS_UNDER_REVIEW) ?? {};

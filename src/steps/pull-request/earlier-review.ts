@@ -7,7 +7,6 @@ import { firstLine, joinLines, shorten } from "../../domain/text.ts";
 import type { Forge, PullRequestRef } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
 import type { EarlierReview, FetchedPull } from "../journal/pull-request.ts";
-import { masked } from "./content.ts";
 import { maskRemarks } from "./feedback.ts";
 import { fetchPullRequest, toFetchedPull } from "./fetch.ts";
 
@@ -28,7 +27,7 @@ async function findEarlierReview(
   { pull, files, withheld }: FetchedPull,
   summary: string,
 ): Promise<EarlierReview | undefined> {
-  const posted = parseSummary(await masked(ctx, summary));
+  const posted = parseSummary(await ctx.mask(summary));
   // Another target brings other commits into the diff, which nobody has read.
   const isSameTarget = (posted?.targetBranch ?? pull.targetBranch) === pull.targetBranch;
   if (!posted || posted.headSha === pull.headSha || !isSameTarget) return undefined;
@@ -42,7 +41,7 @@ async function findEarlierReview(
   const replies: string[] = [];
   for (const { path, line, isResolved, comments } of threads) {
     const [first, ...answers] = comments;
-    const inline = first?.isMine ? parseInlineFinding(await masked(ctx, first.body)) : undefined;
+    const inline = first?.isMine ? parseInlineFinding(await ctx.mask(first.body)) : undefined;
     if (!inline) continue;
     const finding: Finding = { ...inline, filePath: path ?? undefined, lineNumber: line ?? undefined };
     const listed = findings.find(({ filePath, message }) => filePath === path && inline.message.startsWith(message));

@@ -1,7 +1,6 @@
 import { type Entry, formatEntries, parseEntries, statesOf } from "../../domain/diff/entries.ts";
-import { showPath, unquotePath } from "../../domain/diff/paths.ts";
 import { Failure } from "../../domain/failure.ts";
-import { listSome } from "../../domain/text.ts";
+import { listGitPaths } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { indexOf, writeTree } from "../../git/index-file.ts";
 import { mergeTrees } from "../../git/merge-tree.ts";
@@ -35,9 +34,9 @@ export async function editsSince(ctx: Context, repo: Repository, earlierRaw: str
     if (!(error instanceof Failure)) throw error;
     ctx.debug(`The new edits cannot be told from the earlier ones: ${error.message}`);
   }
-  const left = mixed.flatMap(({ gitPath }) => (separated.has(gitPath) ? [] : showPath(unquotePath(gitPath))));
+  const left = mixed.flatMap(({ gitPath }) => (separated.has(gitPath) ? [] : gitPath));
   if (left.length > 0)
-    ctx.warn(`Not committed, since the new edits touch work that was uncommitted before: ${listSome(left)}.`);
+    ctx.warn(`Not committed, since the new edits touch work that was uncommitted before: ${listGitPaths(left)}.`);
   return formatEntries(
     edited.flatMap((entry) => {
       const after = isMixed(entry) ? separated.get(entry.gitPath) : entry.after;

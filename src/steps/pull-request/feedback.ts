@@ -1,3 +1,4 @@
+import { memoized } from "../../domain/collections.ts";
 import { REPLY_MARKER, SUMMARY_MARKER } from "../../domain/pull-request/comments.ts";
 import type { ShownRemark } from "../../domain/pull-request/feedback.ts";
 import { plainLog } from "../../domain/pull-request/log-excerpt.ts";
@@ -7,7 +8,6 @@ import type { Repository } from "../../git/repository.ts";
 import { tryGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
 import type { OfferedThread } from "../journal/address.ts";
-import { masked } from "./content.ts";
 
 const REMARK_CHARS = 6000;
 const EXCHANGE_CHARS = 20_000;
@@ -48,7 +48,7 @@ export async function maskRemarks(ctx: Context, remarks: (Remark & { verdict?: s
       leftOut++;
       continue;
     }
-    const text = shorten((await masked(ctx, plainLog(withoutHiddenMarkup(body)))).trim(), REMARK_CHARS);
+    const text = shorten((await ctx.mask(plainLog(withoutHiddenMarkup(body)))).trim(), REMARK_CHARS);
     shown.unshift({ author, role, verdict, body: text, ...(leftOut > 0 && { leftOutAfter: leftOut }) });
     [room, leftOut] = [room - text.length - author.length, 0];
   }
@@ -68,17 +68,13 @@ export async function showThreads(
   headSha: string,
   threads: Thread[],
 ): Promise<OfferedThread[]> {
-  const files = new Map<string, Promise<string[]>>();
-  const linesOf = (path: string): Promise<string[]> => {
-    const read = async (): Promise<string[]> => {
-      const { code, stdout } = await tryGit(repo, ["cat-file", "blob", `${headSha}:${path}`]);
-      return code === 0 ? (await masked(ctx, stdout.toString())).split("\n") : [];
-    };
-    return files.get(path) ?? (files.set(path, read()).get(path) as Promise<string[]>);
-  };
+  const linesOf = memoized(async (path: string) => {
+    const { code, stdout } = await tryGit(repo, ["cat-file", "blob", `${headSha}:${path}`]);
+    return code === 0 ? (await ctx.mask(stdout.toString())).split("\n") : [];
+  });
   const codeOf = async ({ hunk, path, line, side, isOutdated }: Thread): Promise<string[]> => {
     if (hunk)
-      return (await masked(ctx, hunk))
+      return (await ctx.mask(hunk))
         .trimEnd()
         .split("\n")
         .filter((text) => !text.startsWith("@@"));

@@ -5,7 +5,7 @@ import { resolveAccess } from "../../forge/access/resolve.ts";
 import type { Limits } from "../../forge/http/limits.ts";
 import type { Forge, Route, Site } from "../../forge/types.ts";
 import type { Destination } from "../../git/push.ts";
-import { remoteUrls } from "../../git/remote-url.ts";
+import { remoteUrls } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { type Remotes, remotesSlot, tokenSourceSlot } from "../journal/pull-request.ts";

@@ -1,7 +1,7 @@
 import { Failure } from "../../domain/failure.ts";
 import type { Limits } from "../../forge/http/limits.ts";
 import type { Forge, Site } from "../../forge/types.ts";
-import type { Context } from "../context.ts";
+import { type Context, foldersAtHand } from "../context.ts";
 import {
   type ForgeAccess,
   findAccess,
@@ -28,7 +28,7 @@ export const hostOf = ({ site }: ListedForge): string => site.host;
 /** For each folder at hand, its forge, or nothing if it has none that can be reached. */
 async function findLocalAccess(ctx: Context): Promise<(RepositoryAccess | undefined)[]> {
   return Promise.all(
-    localPaths(ctx).map(async (path) => {
+    foldersAtHand(ctx).map(async (path) => {
       const repo = await ctx.repository(path).catch(() => undefined);
       const access = repo && (await findRepositoryAccess(ctx, await recordedRemotes(ctx, repo)));
       return access instanceof Failure ? undefined : access;
@@ -47,7 +47,6 @@ export async function hasUnreachableFolder(ctx: Context): Promise<boolean> {
 }
 
 const projectsOf = ({ project, upstreamProject = project }: ProjectAccess): string[] => [project, upstreamProject];
-const localPaths = ({ repoPaths, cwd }: Context): string[] => (repoPaths.length > 0 ? repoPaths : [cwd]);
 
 /** The forges that a listing covers, with one connection to each. */
 export async function findListedForges(ctx: Context, scope: Scope, limits?: Partial<Limits>): Promise<ListedForge[]> {
@@ -68,7 +67,7 @@ async function findEveryAccess(ctx: Context, scope: Scope): Promise<ProjectAcces
     if (isNamed || !(ctx.repoPaths.length > 0 || (await hasForgeRemote(ctx))))
       return [orThrow<ForgeAccess>(await findAccess(ctx))];
   }
-  return mapOrWarn(ctx, localPaths(ctx), String, async (path) =>
+  return mapOrWarn(ctx, foldersAtHand(ctx), String, async (path) =>
     orThrow(await findRepositoryAccess(ctx, await recordedRemotes(ctx, await ctx.repository(path)))),
   );
 }

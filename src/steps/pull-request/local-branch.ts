@@ -2,22 +2,10 @@ import { unquotePath } from "../../domain/diff/paths.ts";
 import type { Destination } from "../../git/push.ts";
 import { findReplacedTips, loadReplacements } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
-import { listCommits } from "../../git/revisions.ts";
-import { runGit, tryGit, withEnv } from "../../git/run.ts";
+import { findCommit, listCommits } from "../../git/revisions.ts";
+import { runGit } from "../../git/run.ts";
 
 // How the checkout stands to what a remote or a forge has. Nothing here uses the network.
-
-/** The commit's id, if this clone has it. */
-export async function findCommit(repo: Repository, name: string): Promise<string | undefined> {
-  const { code, stdout } = await tryGit(repo, [
-    "rev-parse",
-    "--quiet",
-    "--verify",
-    "--end-of-options",
-    `${name}^{commit}`,
-  ]);
-  return code === 0 ? stdout.toString().trim() : undefined;
-}
 
 /** Where the destination was at the last fetch or push. */
 export function findPushedTip(repo: Repository, { remote, branch }: Destination): Promise<string | undefined> {
@@ -35,6 +23,6 @@ export async function listMissing(repo: Repository, head: string, tips: string[]
 /** Staged, unstaged and untracked. */
 export async function listUncommitted(repo: Repository): Promise<string[]> {
   const options = ["--porcelain", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
-  const listing = await runGit(withEnv(repo, { GIT_OPTIONAL_LOCKS: "0" }), ["status", ...options]);
+  const listing = await runGit(repo, ["status", ...options]);
   return [...new Set(listing.split("\n").flatMap((line) => (line ? unquotePath(line.slice(3)) : [])))];
 }

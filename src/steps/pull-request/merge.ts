@@ -67,7 +67,7 @@ export async function mergeThroughGate(
     throw new Failure(
       "REPOSITORY_MOVED",
       `${pull.url} got a new head, ${now.headSha.slice(0, 12)}, just before the merge. Nothing was merged.`,
-      `Have it checked as it is now: ${ctx.spell("resume", ctx.session.folder())}`,
+      `Have it checked as it is now: ${ctx.spellResume()}`,
     );
   });
   const isMerged = ({ state }: PullRequest): boolean => state === "merged";

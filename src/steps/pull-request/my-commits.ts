@@ -1,6 +1,5 @@
-import type { Period } from "../../domain/report/period.ts";
-import { scanText } from "../../domain/secrets/gate.ts";
-import { ForgeError } from "../../forge/error.ts";
+import { isInPeriod, type Period } from "../../domain/report/period.ts";
+import { type ForgeError, RateLimitError } from "../../forge/error.ts";
 import type { Account, Activity, Commit, Forge } from "../../forge/types.ts";
 import { runGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
@@ -48,7 +47,7 @@ export async function scanCommits(ctx: Context, listed: ListedForge, period: Per
   };
   const noteRefusal = ({ message, hint }: ForgeError): undefined => noteGap(`${message} ${hint}`);
   const endEarly = (error: unknown): undefined => {
-    if (!(error instanceof ForgeError && error.kind === "rate-limit")) throw error;
+    if (!(error instanceof RateLimitError)) throw error;
     return noteRefusal(error);
   };
   const account = await forge.account();
@@ -76,8 +75,7 @@ async function scanProject(ctx: Context, search: Search, path: string): Promise<
   const names = new Set([account.login, ...account.emails, ...authorAliases].map((name) => name.toLowerCase()));
   const isWanted = ({ author, authoredAt, isMerge }: Commit): boolean =>
     Object.values(author).some((name) => name && names.has(name.toLowerCase())) &&
-    Date.parse(authoredAt) >= period.since &&
-    Date.parse(authoredAt) < period.until &&
+    isInPeriod(period, Date.parse(authoredAt)) &&
     (includeMergeCommits || !isMerge);
 
   const { project, branches } = await branchesToRead(search, path);
@@ -90,7 +88,7 @@ async function scanProject(ctx: Context, search: Search, path: string): Promise<
       bySha.set(sha, {
         projectPath: project,
         sha,
-        message: (await scanText(message, "", ctx.secrets.known)).masked,
+        message: await ctx.mask(message),
         authoredAt: new Date(authoredAt).toISOString(),
         branches: [...(bySha.get(sha)?.branches ?? []), branches[index] as string],
         url,

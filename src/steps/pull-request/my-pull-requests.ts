@@ -1,4 +1,3 @@
-import { scanText } from "../../domain/secrets/gate.ts";
 import { ForgeError } from "../../forge/error.ts";
 import type { ChecksState, Role } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
@@ -42,7 +41,7 @@ async function listAt(ctx: Context, { site, forge, projects }: ListedForge, role
     if (truncated) ctx.warn(`${site.host} lists only ${pulls.length} of your "${role}" pull requests.`);
     for (const { project, number, url, title, author, draft, sourceBranch, targetBranch, updatedAt } of pulls) {
       if (currentNames && !currentNames.includes(project)) continue;
-      const { masked } = await scanText(title, "", ctx.secrets.known);
+      const masked = await ctx.mask(title);
       const listed = { project, number, url, title: masked, author, draft, sourceBranch, targetBranch, updatedAt };
       byUrl.set(url, { ...listed, roles: [...new Set([...(byUrl.get(url)?.roles ?? []), role])], apiUrl: site.apiUrl });
     }

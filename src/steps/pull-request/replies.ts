@@ -25,8 +25,11 @@ export interface Answering {
 }
 
 export const unanswered = ({ id, filePath, lineNumber }: OfferedThread): ThreadOutcome => ({
-  ...{ id, filePath, lineNumber },
-  ...{ reply: "none", resolved: false },
+  id,
+  filePath,
+  lineNumber,
+  reply: "none",
+  resolved: false,
 });
 
 /** Posts each reply and resolves its thread, once. Call it only when the fixes are pushed. */
@@ -81,8 +84,7 @@ export async function answerThreads(
     }
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    const hint = `${error.hint} The replies are kept, and none is posted twice: ${ctx.spell("resume", ctx.session.folder())}`;
-    throw new Failure(error.code, error.message, hint);
+    throw error.advising(`The replies are kept, and none is posted twice: ${ctx.spellResume()}`);
   } finally {
     for (const [what, names] of notes) ctx.warn(`${what}: ${listSome(names, 30)}.`);
   }

@@ -1,9 +1,8 @@
-import { showPath } from "../../domain/diff/paths.ts";
 import { Failure } from "../../domain/failure.ts";
 import note from "../../domain/pull-request/review-note.md";
 import type { Review } from "../../domain/review/answer.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
-import { joinLines, listSome, shorten } from "../../domain/text.ts";
+import { joinLines, listPaths, shorten } from "../../domain/text.ts";
 import type { PullRequest } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
 import { type FetchedPull, fetchedPullSlot, voidedSlot } from "../journal/pull-request.ts";
@@ -59,7 +58,7 @@ export function assertSameChange(ctx: Context, { name, pull }: PullUnderReview, 
   throw new Failure(
     "REPOSITORY_MOVED",
     `${now.url} has changed since it was read: it now merges ${now.headSha.slice(0, 12)} into ${now.targetBranch}. The answer no longer applies.`,
-    `Have it read as it is now: ${ctx.spell("resume", ctx.session.folder())}`,
+    `Have it read as it is now: ${ctx.spellResume()}`,
   );
 }
 
@@ -75,7 +74,7 @@ export async function offerPullReview(
     `${pull.url} (${pull.sourceBranch} into ${pull.targetBranch})`,
     pull.title,
     shorten(pull.description, DESCRIPTION_CHARS),
-    withheld.length > 0 && `Changed, but not shown by the forge: ${listSome(withheld.map(showPath), 100)}`,
+    withheld.length > 0 && `Changed, but not shown by the forge: ${listPaths(withheld, 100)}`,
   );
   const { review, unreadPaths } = await offerReview(ctx, {
     key: `${key}review`,

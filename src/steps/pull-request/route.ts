@@ -1,5 +1,5 @@
 import { maskSecrets } from "../../domain/secrets/gate.ts";
-import { ForgeError, isStatus } from "../../forge/error.ts";
+import { ForgeError, onStatus } from "../../forge/error.ts";
 import type { Forge, Project, Route } from "../../forge/types.ts";
 import { askRemote } from "../../git/push.ts";
 import { readRemoteSettings } from "../../git/remotes.ts";
@@ -19,16 +19,12 @@ export async function findProjects(forge: Forge, access: RepositoryAccess): Prom
   const [source, other] = await Promise.all([
     forge.project(access.project),
     access.upstreamProject
-      ? forge.project(access.upstreamProject).catch(isNamed ? undefined : ignoreMissing)
+      ? forge.project(access.upstreamProject).catch(isNamed ? undefined : onStatus([403, 404], () => undefined))
       : undefined,
   ]);
   // Any other remote could be a mirror or someone's fork, so the forge must confirm that ours descends from it.
   const isAncestorProject = source.parent !== null && (source.parent === other?.path || !other?.parent);
   return [source, other && (isNamed || isAncestorProject) ? other : source];
-}
-
-function ignoreMissing(error: unknown): undefined {
-  if (!isStatus(error, 403, 404)) throw error;
 }
 
 /** Its target is the configured or the default branch. `chooseTarget` may know a better one. */

@@ -2,10 +2,9 @@ import { type PathStates, parseEntries, statesOf } from "../../domain/diff/entri
 import { unquotePath } from "../../domain/diff/paths.ts";
 import { configError, Failure } from "../../domain/failure.ts";
 import { assertCleanText } from "../../domain/secrets/gate.ts";
-import { once } from "../../domain/text.ts";
 import { buildTree } from "../../git/build-trees.ts";
 import { readRawDiff } from "../../git/diff.ts";
-import { type Hooks, hookRefused, loadHooks, runMessageHook } from "../../git/hooks.ts";
+import { type Hooks, requireMessageHook } from "../../git/hooks.ts";
 import { readIndexEntries } from "../../git/index-entries.ts";
 import { updateUserIndex } from "../../git/index-file.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -20,8 +19,7 @@ import type { Snapshot } from "../snapshot/snapshot.ts";
 import { awaitFix } from "../snapshot/work.ts";
 import { runPreCommit } from "./pre-commit.ts";
 import { findTrunkHolding } from "./range.ts";
-import { maskMessage } from "./read-history.ts";
-import { announce, recallRewrite, replaceTip } from "./replace-tip.ts";
+import { replaceTip, rewriteOnce } from "./replace-tip.ts";
 
 export interface Amendment {
   /** The change to fold in. Without one, the commit is only reworded. */
@@ -36,10 +34,7 @@ export async function amendLastCommit(
   repo: Repository,
   prepare: () => Promise<Amendment>,
 ): Promise<Rewritten> {
-  const hooks = once(() => loadHooks(repo));
-  const rewritten = (await recallRewrite(ctx, repo)) ?? (await amend(ctx, repo, prepare, hooks));
-  await announce(ctx, repo, "amend", rewritten, hooks);
-  return rewritten;
+  return rewriteOnce(ctx, repo, "amend", (hooks) => amend(ctx, repo, prepare, hooks));
 }
 
 async function amend(
@@ -67,7 +62,9 @@ async function amend(
   const describe = async (sha: string | null, message: string): Promise<Rewritten> => ({
     from: old.sha,
     to: sha ?? old.sha,
-    commits: [{ sha, message: await maskMessage(ctx, message), files: files.map(unquotePath), isNew: sha !== old.sha }],
+    commits: [
+      { sha, message: await ctx.mask(message.trimEnd()), files: files.map(unquotePath), isNew: sha !== old.sha },
+    ],
     successors: sha && sha !== old.sha ? [[old.sha, sha]] : [],
     uncommittedFiles: [],
   });
@@ -126,9 +123,7 @@ async function passPreCommit(
 }
 
 async function passMessageHook(ctx: Context, repo: Repository, hooks: Hooks, given: string): Promise<string> {
-  const { message, refusal } = await runMessageHook(repo, hooks, given);
-  if (refusal !== undefined)
-    throw hookRefused("commit-msg", refusal, "Run the command again with a corrected message.");
+  const message = await requireMessageHook(repo, hooks, given, "Run the command again with a corrected message.");
   await assertCleanText(message, MESSAGE_LABEL, ctx.secrets);
   return message;
 }

@@ -10,7 +10,7 @@ import {
   type PathStates,
 } from "../../domain/diff/entries.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
-import { readIndexEntries } from "../../git/index-entries.ts";
+import { gitPathsOf, readIndexEntries } from "../../git/index-entries.ts";
 import { mergeContents, readBlobs, writeBlobs } from "../../git/objects.ts";
 import type { Repository } from "../../git/repository.ts";
 
@@ -27,10 +27,7 @@ export interface NewContent {
  * stays staged, and nothing else becomes so.
  */
 export async function indexAfter(repo: Repository, tipChanges: Entry[], content: NewContent): Promise<PathStates> {
-  const { states, marks } = await readIndexEntries(
-    repo,
-    tipChanges.map(({ gitPath }) => gitPath),
-  );
+  const { states, marks } = await readIndexEntries(repo, gitPathsOf(tipChanges));
   const sparse = new Set(marks.flatMap(([gitPath, mark]) => (mark === "skip-worktree" ? gitPath : [])));
   const updates: PathStates = new Map();
   for (const change of tipChanges) {

@@ -6,7 +6,6 @@ import { buildTrees } from "../../git/build-trees.ts";
 import { type NewCommit, writeCommits } from "../../git/write-commits.ts";
 import type { Rewritten } from "../journal/rewrite.ts";
 import type { AcceptedPlan, Job } from "./job.ts";
-import { maskMessage } from "./read-history.ts";
 
 interface Draft extends NewCommit {
   shownMessage: string;
@@ -53,7 +52,7 @@ async function draftCommits({ ctx, repo, range }: Job, { history, plan, steps }:
   for (const [index, planned] of plan.commits.entries()) {
     const source = planned.source ? range.commits[indexOfCommit(planned.source)] : undefined;
     const message = planned.message ?? (source?.message as string);
-    const shownMessage = await maskMessage(ctx, message);
+    const shownMessage = await ctx.mask(message.trimEnd());
     const files = [...(steps[index]?.keys() ?? [])].map(unquotePath);
     const drawnOn = new Set(idsIn(planned).map((id) => commitOf.get(id)));
     if (files.length === 0 && drawnOn.size > 0) {

@@ -1,7 +1,6 @@
 import { type PathStates, parseEntries, statesOf, updatesToReach } from "../../domain/diff/entries.ts";
-import { showPath, unquotePath } from "../../domain/diff/paths.ts";
 import { Failure } from "../../domain/failure.ts";
-import { listSome } from "../../domain/text.ts";
+import { listGitPaths } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { type Hooks, hookRefused } from "../../git/hooks.ts";
 import { updateIndex, withIndexCopy, withScratchObjects } from "../../git/index-file.ts";
@@ -36,12 +35,12 @@ export async function runPreCommit(
   const restaged = differences(before.staged, after.staged);
   const changed = new Set([...restaged.keys(), ...differences(before.onDisk, after.onDisk).keys()]);
   if (output === undefined && changed.size === 0) return undefined;
-  const resume = ctx.spell("resume", ctx.session.folder());
+  const resume = ctx.spellResume();
   const failure =
     output === undefined
       ? new Failure(
           "COMMIT_REJECTED",
-          `The pre-commit hook changed ${listSome([...changed].map((gitPath) => showPath(unquotePath(gitPath))))}, so no commit was made.`,
+          `The pre-commit hook changed ${listGitPaths([...changed])}, so no commit was made.`,
           `Check its changes, then go on from them: ${resume}`,
         )
       : hookRefused("pre-commit", output, `No commit was made. Fix what the hook reports, then run: ${resume}`);

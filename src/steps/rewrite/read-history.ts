@@ -3,7 +3,6 @@ import { showFiles } from "../../domain/diff/render.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { appendDiff, commitIdAt } from "../../domain/rewrite/history.ts";
 import type { ShownCommit } from "../../domain/rewrite/prompt.ts";
-import { scanText } from "../../domain/secrets/gate.ts";
 import { idsByPath } from "../../domain/split/changes.ts";
 import { readRawDiffs, streamEachDiff } from "../../git/commit-diffs.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -51,7 +50,7 @@ export async function readHistory(
       read.shown.push({
         id,
         sha: commit?.sha ?? workSha,
-        message: await maskMessage(ctx, commit?.message ?? ""),
+        message: await ctx.mask(commit?.message.trimEnd() ?? ""),
         files: shown,
       });
   }
@@ -80,9 +79,4 @@ export async function* readDiffs(
 export async function readOneDiff(ctx: Context, repo: Repository, commit: DiffedCommit): Promise<Diff> {
   for await (const diff of readDiffs(ctx, repo, [commit])) return diff;
   throw new Error(`git printed no diff for ${commit.sha}.`);
-}
-
-/** An old message may hold a secret, and is about to be shown or recorded. */
-export async function maskMessage(ctx: Context, message: string): Promise<string> {
-  return (await scanText(message.trimEnd(), "", ctx.secrets.known)).masked;
 }

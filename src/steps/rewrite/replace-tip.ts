@@ -1,6 +1,7 @@
 import { parseEntries } from "../../domain/diff/entries.ts";
+import { once } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
-import { announceRewrite, type Hooks } from "../../git/hooks.ts";
+import { announceRewrite, type Hooks, loadHooks } from "../../git/hooks.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { announceEffect, type Rewritten, rewrittenSlot } from "../journal/rewrite.ts";
@@ -8,11 +9,6 @@ import { moveBranch, recallMove } from "../move/move-branch.ts";
 import { indexAfter, type NewContent } from "./follow-index.ts";
 
 export type RewriteKind = "rewrite" | "amend";
-
-/** The rewrite that an earlier run of this session made, if the branch has moved. */
-export async function recallRewrite(ctx: Context, repo: Repository): Promise<Rewritten | undefined> {
-  return (await recallMove(ctx, repo)) && ctx.session.recall(rewrittenSlot(repo));
-}
 
 /** Moves the branch to commits that are already written. This is the one step that the user can see happen. */
 export async function replaceTip(
@@ -28,19 +24,23 @@ export async function replaceTip(
   await moveBranch(ctx, repo, { kind, from, to, index });
 }
 
-/** Tells the user's tools which commits were replaced. The branch has moved by now, so a failure is only a warning. */
-export async function announce(
+/** Calls `rewrite` unless an earlier run of this session has moved the branch, then tells the user's tools, once. */
+export async function rewriteOnce(
   ctx: Context,
   repo: Repository,
   kind: RewriteKind,
-  { successors }: Rewritten,
-  hooks: () => Promise<Hooks>,
-): Promise<void> {
-  if (successors.length === 0) return;
+  rewrite: (hooks: () => Promise<Hooks>) => Promise<Rewritten>,
+): Promise<Rewritten> {
+  const hooks = once(() => loadHooks(repo));
+  const rewritten =
+    ((await recallMove(ctx, repo)) && ctx.session.recall(rewrittenSlot(repo))) ?? (await rewrite(hooks));
+  if (rewritten.successors.length === 0) return rewritten;
   const { refusal } = await ctx.session.effect(announceEffect(repo), {
     act: async () => ({
-      refusal: await announceRewrite(repo, await hooks(), kind === "amend" ? kind : "rebase", successors),
+      refusal: await announceRewrite(repo, await hooks(), kind === "amend" ? kind : "rebase", rewritten.successors),
     }),
   });
+  // The branch has moved by now, so this is only a warning.
   if (refusal !== undefined) ctx.warn(`The post-rewrite hook failed: ${refusal}`);
+  return rewritten;
 }

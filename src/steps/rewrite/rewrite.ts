@@ -1,9 +1,7 @@
 import type { PathStates } from "../../domain/diff/entries.ts";
 import { assertNoSecrets } from "../../domain/secrets/gate.ts";
 import { idsIn } from "../../domain/split/changes.ts";
-import { once } from "../../domain/text.ts";
-import { importCommits } from "../../git/fast-import.ts";
-import { loadHooks } from "../../git/hooks.ts";
+import { carrierCommit } from "../../git/fast-import.ts";
 import { withScratchObjects } from "../../git/index-file.ts";
 import type { Repository } from "../../git/repository.ts";
 import { mayAccess } from "../../system/files.ts";
@@ -19,17 +17,14 @@ import { takenStates } from "./planned-steps.ts";
 import { runPreCommit } from "./pre-commit.ts";
 import { openRange, type RangeStart } from "./range.ts";
 import { readOneDiff } from "./read-history.ts";
-import { announce, recallRewrite, replaceTip } from "./replace-tip.ts";
+import { replaceTip, rewriteOnce } from "./replace-tip.ts";
 import { captureWork, expectFix, isTouched } from "./uncommitted.ts";
 
 export type RewriteOptions = RangeStart & Pick<Job, "split" | "request">;
 
 /** Asks for the history that the branch should have, and gives it that history with one move. */
 export async function rewriteBranch(ctx: Context, repo: Repository, options: RewriteOptions): Promise<Rewritten> {
-  const hooks = once(() => loadHooks(repo));
-  const rewritten = (await recallRewrite(ctx, repo)) ?? (await planAndMove(ctx, repo, { ...options, hooks }));
-  await announce(ctx, repo, "rewrite", rewritten, hooks);
-  return rewritten;
+  return rewriteOnce(ctx, repo, "rewrite", (hooks) => planAndMove(ctx, repo, { ...options, hooks }));
 }
 
 async function planAndMove(
@@ -83,9 +78,8 @@ async function planCurrentWork(job: Job, keepsObjects: boolean): Promise<Accepte
 
 /** Only what is new to the branch counts: a plan must be able to take an old secret out. */
 async function assertCleanContent({ ctx, repo, range }: Job, states: PathStates): Promise<void> {
-  const parents = [range.head];
-  const [carrier] = await importCommits(repo, [{ parents, states }]);
-  const { secrets } = await readOneDiff(ctx, repo, { sha: carrier?.sha as string, parents });
+  const sha = await carrierCommit(repo, range.head, states);
+  const { secrets } = await readOneDiff(ctx, repo, { sha, parents: [range.head] });
   await assertNoSecrets(
     secrets,
     ctx.secrets.allow,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseEntries, statesOf } from "../../domain/diff/entries.ts";
 import { showPath, unquotePath } from "../../domain/diff/paths.ts";
 import { listSome } from "../../domain/text.ts";
-import { importCommits } from "../../git/fast-import.ts";
+import { carrierCommit } from "../../git/fast-import.ts";
 import type { Repository } from "../../git/repository.ts";
 import { writeDenied } from "../../git/run.ts";
 import type { Context } from "../context.ts";
@@ -23,8 +23,7 @@ export async function captureWork(
   if (unshown.length > 0) ctx.warn(`Not shown, so they stay uncommitted: ${listSome(unshown)}.`);
   const states = statesOf(parseEntries(raw), "after");
   const stamps = [...states.keys()].map((gitPath): [string, string] => [gitPath, stampOf(repo, gitPath)]);
-  const [carrier] = await importCommits(repo, [{ parents: [head], states }]);
-  return { sha: carrier?.sha as string, stamps, isOutdated: !isKept };
+  return { sha: await carrierCommit(repo, head, states), stamps, isOutdated: !isKept };
 }
 
 /** Whether any of these files may have been edited since the work was captured. */

@@ -1,5 +1,4 @@
 import { configError } from "../../domain/failure.ts";
-import type { Source, SyncPlan, SyncStep } from "../../domain/sync/plan.ts";
 import { findHeldCommits, identityOf } from "../../git/held-commits.ts";
 import { isAncestor } from "../../git/push.ts";
 import { findReplacedTips, loadReplacements, readBranchPast } from "../../git/replacements.ts";
@@ -8,6 +7,7 @@ import { firstMergeBase, listCommits } from "../../git/revisions.ts";
 import { tryGit } from "../../git/run.ts";
 import { readStoredCommits, type StoredCommit } from "../../git/write-commits.ts";
 import type { Context } from "../context.ts";
+import type { Source, SyncPlan, SyncStep } from "../journal/sync.ts";
 import type { Sources } from "./sources.ts";
 
 /** What the remote branch has that this one lacks. */

@@ -1,10 +1,10 @@
 import { inChunks } from "../../domain/collections.ts";
 import type { Conflict, Resolution, Side } from "../../domain/sync/conflict.ts";
-import type { Source, SyncPlan } from "../../domain/sync/plan.ts";
 import { mergeCommits, standInCommit } from "../../git/merge-tree.ts";
 import type { Repository } from "../../git/repository.ts";
 import { treeOf } from "../../git/revisions.ts";
 import { type NewCommit, readStoredCommits, type StoredCommit } from "../../git/write-commits.ts";
+import type { Source, SyncPlan } from "../journal/sync.ts";
 import { type ConflictedMerge, type Settlement, settleMerge } from "./settle.ts";
 
 export interface OpenConflict {

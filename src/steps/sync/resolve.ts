@@ -8,14 +8,13 @@ import {
   type Resolution,
   type Side,
 } from "../../domain/sync/conflict.ts";
-import type { SyncPlan } from "../../domain/sync/plan.ts";
 import { conflictsPrompt, type ShownConflict } from "../../domain/sync/prompt.ts";
 import { diffTexts, readTexts } from "../../git/conflicted-files.ts";
 import { LOG } from "../../git/log.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
-import { resolutionsSlot } from "../journal/sync.ts";
+import { resolutionsSlot, type SyncPlan } from "../journal/sync.ts";
 import { type OpenConflict, type Replay, replayPlan } from "./replay.ts";
 
 /** Any more come in the next turn. */
@@ -52,8 +51,7 @@ export function keepingAnswers<T>(ctx: Context, repo: Repository, work: Promise<
   return work.catch((error: unknown) => {
     const isResumable = error instanceof Failure && error.code !== "REPOSITORY_MOVED";
     if (!isResumable || !ctx.session.recall(resolutionsSlot(repo))) throw error;
-    const hint = `${error.hint} To keep the resolutions, use: ${ctx.spell("resume", ctx.session.folder())}`;
-    throw new Failure(error.code, error.message, hint, error.fields);
+    throw error.advising(`To keep the resolutions, use: ${ctx.spellResume()}`);
   });
 }
 

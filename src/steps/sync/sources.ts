@@ -1,5 +1,4 @@
 import { configError } from "../../domain/failure.ts";
-import type { Source } from "../../domain/sync/plan.ts";
 import { type Fetched, fetchBranches } from "../../git/fetch.ts";
 import { type Destination, isAncestor } from "../../git/push.ts";
 import { type RemoteSettings, upstreamOf } from "../../git/remotes.ts";
@@ -9,6 +8,7 @@ import { tryGit } from "../../git/run.ts";
 import { findTarget } from "../branch/target.ts";
 import { isSharedBranch, isTrunk } from "../branch/trunk.ts";
 import type { Context } from "../context.ts";
+import type { Source } from "../journal/sync.ts";
 import { askAboutBranch } from "../pull-request/find.ts";
 import { planPush } from "../push/destination.ts";
 

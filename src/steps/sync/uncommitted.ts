@@ -1,16 +1,17 @@
 import { type Entry, isAbsent, type PathStates, parseEntries, statesOf } from "../../domain/diff/entries.ts";
 import { Failure } from "../../domain/failure.ts";
 import type { Versions } from "../../domain/sync/markers.ts";
+import { listGitPaths } from "../../domain/text.ts";
 import { buildTree } from "../../git/build-trees.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { isSubmodule } from "../../git/file-update-plan.ts";
+import { gitPathsOf } from "../../git/index-entries.ts";
 import { withIndexCopy, writeTree } from "../../git/index-file.ts";
 import { mergeTrees } from "../../git/merge-tree.ts";
 import type { Repository } from "../../git/repository.ts";
 import { treeOf } from "../../git/revisions.ts";
 import { runGit } from "../../git/run.ts";
 import { readFileStates } from "../../git/work-tree.ts";
-import { showPaths } from "../move/finish-move.ts";
 import { wouldLoseWork } from "../move/move-branch.ts";
 
 export async function assertNothingUnmerged(repo: Repository): Promise<void> {
@@ -18,7 +19,7 @@ export async function assertNothingUnmerged(repo: Repository): Promise<void> {
   if (!unmerged) return;
   throw new Failure(
     "UNRESOLVED_CONFLICTS",
-    `Unresolved conflicts in ${showPaths([...new Set(unmerged)])}.`,
+    `Unresolved conflicts in ${listGitPaths([...new Set(unmerged)])}.`,
     "Resolve them, stage the files, and run this again.",
   );
 }
@@ -42,10 +43,7 @@ export async function carryUncommitted(
 
   // Only edits to the paths that change matter, so the rest of the work tree is never read.
   const tracked = indexChanges.filter(({ before }) => !isAbsent(before) && !isSubmodule(before));
-  const { states, offDisk } = await readFileStates(
-    repo,
-    tracked.map(({ gitPath }) => gitPath),
-  );
+  const { states, offDisk } = await readFileStates(repo, gitPathsOf(tracked));
   for (const { gitPath, before } of tracked)
     if (offDisk.has(gitPath) || states.get(gitPath) === before) states.delete(gitPath);
   if (states.size === 0) return { index, files: indexChanges };

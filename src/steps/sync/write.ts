@@ -2,18 +2,16 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { unquotePath } from "../../domain/diff/paths.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
-import type { SyncPlan } from "../../domain/sync/plan.ts";
-import { firstLine } from "../../domain/text.ts";
+import { firstLine, listGitPaths } from "../../domain/text.ts";
 import { isSubmodule } from "../../git/file-update-plan.ts";
-import { announceRewrite, type Hooks, hookRefused, loadHooks, runMessageHook } from "../../git/hooks.ts";
+import { announceRewrite, type Hooks, hookRefused, loadHooks, requireMessageHook } from "../../git/hooks.ts";
 import { indexOf } from "../../git/index-file.ts";
 import { isAncestor } from "../../git/push.ts";
 import type { Replacement } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type NewCommit, writeCommits } from "../../git/write-commits.ts";
 import type { Context } from "../context.ts";
-import { type Synced, syncHooksEffect } from "../journal/sync.ts";
-import { showPaths } from "../move/finish-move.ts";
+import { type Synced, type SyncPlan, syncHooksEffect } from "../journal/sync.ts";
 import { moveBranch } from "../move/move-branch.ts";
 import { type Replay, readByIds } from "./replay.ts";
 import { carryUncommitted } from "./uncommitted.ts";
@@ -54,9 +52,7 @@ async function checkMerge(repo: Repository, hooks: Hooks, commit: NewCommit): Pr
     const refusal = await hooks.run("pre-merge-commit", [], { repo: await indexOf(repo, commit.tree, new Map()) });
     if (refusal !== undefined) throw hookRefused("pre-merge-commit", refusal, AFTER_REFUSAL);
   }
-  const { message, refusal } = await runMessageHook(repo, hooks, commit.message);
-  if (refusal !== undefined) throw hookRefused("commit-msg", refusal, AFTER_REFUSAL);
-  return { ...commit, message };
+  return { ...commit, message: await requireMessageHook(repo, hooks, commit.message, AFTER_REFUSAL) };
 }
 
 /** Moves the branch to the new commits, with the index and the files. */
@@ -73,7 +69,8 @@ export async function adoptSynced(ctx: Context, repo: Repository, plan: SyncPlan
   const lagging = carried.files
     .filter(({ gitPath, after }) => isSubmodule(after) && existsSync(join(repo.root, unquotePath(gitPath), ".git")))
     .map(({ gitPath }) => gitPath);
-  if (lagging.length > 0) ctx.warn(`Run git submodule update before you commit, to bring along ${showPaths(lagging)}.`);
+  if (lagging.length > 0)
+    ctx.warn(`Run git submodule update before you commit, to bring along ${listGitPaths(lagging)}.`);
 }
 
 /** Tells the hooks that watch for new history, such as one that installs dependencies. They cannot undo it. */

@@ -1,6 +1,6 @@
 import type { Entry } from "../../domain/diff/entries.ts";
 import { planFileUpdate } from "../../git/file-update-plan.ts";
-import { readIndexEntries } from "../../git/index-entries.ts";
+import { gitPathsOf, readIndexEntries } from "../../git/index-entries.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { assertNoOperation, assertOnlyCheckout } from "../move/guards.ts";
@@ -20,14 +20,11 @@ export async function checkMoveUndo(ctx: Context, repo: Repository, point: MoveU
   await assertOnlyCheckout(repo);
   const commits = await readUnpushedCommits(repo, point, [move.from, ...move.sources]);
 
-  const { states, marks } = await readIndexEntries(
-    repo,
-    move.index.map(({ gitPath }) => gitPath),
-  );
+  const { states, marks } = await readIndexEntries(repo, gitPathsOf(move.index));
   const restaged = move.index.filter(
     ({ gitPath, before, after }) => ![before, after].includes(states.get(gitPath) as string),
   );
-  if (restaged.length > 0) throw stagedSince(restaged.map(({ gitPath }) => gitPath));
+  if (restaged.length > 0) throw stagedSince(gitPathsOf(restaged));
 
   const back: Move = {
     ...move,

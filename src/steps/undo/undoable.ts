@@ -1,7 +1,7 @@
 import { Failure } from "../../domain/failure.ts";
+import { listGitPaths } from "../../domain/text.ts";
 import { type LoggedCommit, readCommits } from "../../git/log.ts";
 import type { Repository } from "../../git/repository.ts";
-import { showPaths } from "../move/finish-move.ts";
 import type { UndoPoint } from "./undo-point.ts";
 
 /** A run that has passed every check for being taken back. */
@@ -21,7 +21,10 @@ export function cannotUndo(cause: string, hint = "Use git revert to take a commi
 export const movedOn = (): Failure => cannotUndo("the branch has moved on since that run");
 
 export const stagedSince = (gitPaths: string[]): Failure =>
-  cannotUndo(`changes have been staged since that run (${showPaths(gitPaths)})`, "Unstage them, then run this again.");
+  cannotUndo(
+    `changes have been staged since that run (${listGitPaths(gitPaths)})`,
+    "Unstage them, then run this again.",
+  );
 
 /** The commits up to the point's tip that `older` do not reach. It refuses if a remote has any of them. */
 export async function readUnpushedCommits(

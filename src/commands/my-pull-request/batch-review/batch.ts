@@ -3,6 +3,7 @@ import { configError, Failure } from "../../../domain/failure.ts";
 import { passes } from "../../../domain/review/findings.ts";
 import type { ReviewRules } from "../../../domain/review/prompt.ts";
 import { maskSecrets } from "../../../domain/secrets/gate.ts";
+import { oneLine } from "../../../domain/text.ts";
 import { ForgeError } from "../../../forge/error.ts";
 import type { Forge } from "../../../forge/types.ts";
 import type { Context } from "../../../steps/context.ts";
@@ -16,7 +17,6 @@ import {
   type PullReview,
   type PullUnderReview,
 } from "../../../steps/pull-request/review.ts";
-import { oneLine } from "../../pull-request/one-line.ts";
 import { BLANK_VERDICT, reviewFields } from "../../pull-request/verdict.ts";
 
 const REVIEWS_PER_PAUSE = 10;

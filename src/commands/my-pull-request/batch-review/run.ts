@@ -1,12 +1,11 @@
 import { describeFinding } from "../../../domain/review/prompt.ts";
-import { joinLines, plural } from "../../../domain/text.ts";
+import { joinLines, oneLine, plural } from "../../../domain/text.ts";
 import type { Command, Completion } from "../../../engine/command.ts";
 import { type BatchOutcome, MY_PULL_REQUESTS } from "../../../steps/journal/pull-request.ts";
 import { optionalRepository } from "../../../steps/pull-request/forge-access.ts";
 import { findListedForges } from "../../../steps/pull-request/listing-scope.ts";
 import { listMyPullRequests } from "../../../steps/pull-request/my-pull-requests.ts";
 import { loadPullRequestRules } from "../../../steps/pull-request/review.ts";
-import { oneLine } from "../../pull-request/one-line.ts";
 import { describeActions } from "../../pull-request/verdict.ts";
 import type { batchReview } from "../definition.ts";
 import { Batch } from "./batch.ts";

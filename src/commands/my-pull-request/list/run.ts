@@ -1,9 +1,8 @@
 import { fileName } from "../../../domain/diff/paths.ts";
-import { joinLines, plural } from "../../../domain/text.ts";
+import { joinLines, oneLine, plural } from "../../../domain/text.ts";
 import type { Command } from "../../../engine/command.ts";
 import { findListedForges } from "../../../steps/pull-request/listing-scope.ts";
 import { listMyPullRequests, readChecksByUrl } from "../../../steps/pull-request/my-pull-requests.ts";
-import { oneLine } from "../../pull-request/one-line.ts";
 import type { listPullRequests } from "../definition.ts";
 import type { ListFields } from "./schema.ts";
 

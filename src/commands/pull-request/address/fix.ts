@@ -4,13 +4,13 @@ import type { Forge, PullRequest } from "../../../forge/types.ts";
 import { holdsChangeOf } from "../../../git/held-commits.ts";
 import { isAncestor } from "../../../git/push.ts";
 import type { Repository } from "../../../git/repository.ts";
+import { findCommit } from "../../../git/revisions.ts";
 import { readStoredCommits } from "../../../git/write-commits.ts";
 import { commitsMade } from "../../../steps/commit/series.ts";
 import type { Context } from "../../../steps/context.ts";
 import { ANSWERED_HEAD, type OfferedFeedback, SHIPPING_FROM } from "../../../steps/journal/address.ts";
 import { editsSince } from "../../../steps/pull-request/edits-since.ts";
 import type { PushedBranch } from "../../../steps/pull-request/forge-access.ts";
-import { findCommit } from "../../../steps/pull-request/local-branch.ts";
 import { askRemoteTip } from "../../../steps/pull-request/route.ts";
 import { planPush } from "../../../steps/push/destination.ts";
 import { stagePrivately } from "../../../steps/snapshot/staging.ts";
@@ -40,7 +40,7 @@ export async function shipFix(
     const byHand = `If the user wants that, run ${ctx.spell("ship", "--to-trunk")}`;
     throw configError(
       `The fix cannot be pushed: ${skipReason}.`,
-      `${byHand}, then post the replies: ${ctx.spell("resume", ctx.session.folder())}`,
+      `${byHand}, then post the replies: ${ctx.spellResume()}`,
     );
   }
   if (!shippingFrom) ctx.session.record(SHIPPING_FROM, head);
@@ -54,8 +54,7 @@ export async function shipFix(
     opensPullRequest: false,
   }).catch((error: unknown) => {
     if (!(error instanceof Failure) || error.code !== "REPOSITORY_MOVED") throw error;
-    const hint = `${error.hint} Once the fix is pushed, post the replies: ${ctx.spell("resume", ctx.session.folder())}`;
-    throw new Failure(error.code, error.message, hint, error.fields);
+    throw error.advising(`Once the fix is pushed, post the replies: ${ctx.spellResume()}`);
   });
   return sha && settle(sha);
 }
@@ -86,7 +85,7 @@ export async function awaitFix(
   if (await isAncestor(repo, sha, pull.headSha)) return pull;
   const tip = await askRemoteTip(ctx, source);
   if (tip && (await isAncestor(repo, sha, tip))) return pull;
-  const resume = ctx.spell("resume", ctx.session.folder());
+  const resume = ctx.spellResume();
   const isKnown = !tip || (await findCommit(repo, tip));
   throw new Failure(
     "REPOSITORY_MOVED",

@@ -1,8 +1,8 @@
 import { Failure } from "../../../domain/failure.ts";
+import { findCommit } from "../../../git/revisions.ts";
 import type { Context } from "../../../steps/context.ts";
 import type { OfferedFeedback } from "../../../steps/journal/address.ts";
 import { readFailedChecks } from "../../../steps/pull-request/check-logs.ts";
-import { masked } from "../../../steps/pull-request/content.ts";
 import { editableFields } from "../../../steps/pull-request/edit.ts";
 import {
   lastAnswerTime,
@@ -12,7 +12,7 @@ import {
   showThreads,
 } from "../../../steps/pull-request/feedback.ts";
 import { assertOpen, type FoundPull, requireCheckedOut } from "../../../steps/pull-request/find.ts";
-import { findCommit, listMissing } from "../../../steps/pull-request/local-branch.ts";
+import { listMissing } from "../../../steps/pull-request/local-branch.ts";
 import { stagePrivately } from "../../../steps/snapshot/staging.ts";
 
 const DESCRIPTION_CHARS = 4000;
@@ -46,7 +46,7 @@ export async function gatherFeedback(ctx: Context, found: FoundPull): Promise<Of
   const [threads, failedChecks, description, uncommitted] = await Promise.all([
     showThreads(ctx, repo, pull.headSha, open),
     readFailedChecks(ctx, forge, failed),
-    masked(ctx, pull.description),
+    ctx.mask(pull.description),
     stagePrivately(repo, head, undefined, !ctx.isDryRun),
   ]);
   return {

@@ -1,6 +1,6 @@
 import { configError, Failure } from "../../../domain/failure.ts";
 import type { Content } from "../../../domain/pull-request/content.ts";
-import { joinLines, listSome } from "../../../domain/text.ts";
+import { joinLines, listSome, oneLine } from "../../../domain/text.ts";
 import type { Command, Completion, FlagsOf } from "../../../engine/command.ts";
 import { isAncestor } from "../../../git/push.ts";
 import { assertUnmoved } from "../../../steps/commit/series.ts";
@@ -20,7 +20,6 @@ import { planPush } from "../../../steps/push/destination.ts";
 import { baseOf, outgoingAsLastFetched, revisionsOf } from "../../../steps/push/outgoing.ts";
 import { previewOutgoing, pushCommit, routeFor } from "../../../steps/push/push.ts";
 import { listUnreviewedCommits, type NamedCommit } from "../../../steps/receipts/commits.ts";
-import { oneLine } from "../one-line.ts";
 import type { createPullRequest } from "./definition.ts";
 import type { CreateFields } from "./schema.ts";
 

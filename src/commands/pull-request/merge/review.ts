@@ -1,14 +1,13 @@
-import { showPath, unquotePath } from "../../../domain/diff/paths.ts";
+import { unquotePath } from "../../../domain/diff/paths.ts";
 import { passes } from "../../../domain/review/findings.ts";
 import type { ReviewRules } from "../../../domain/review/prompt.ts";
-import { listSome } from "../../../domain/text.ts";
+import { listPaths } from "../../../domain/text.ts";
 import type { PullRequest, Standing } from "../../../forge/types.ts";
 import { readRawDiff } from "../../../git/diff.ts";
-import { firstMergeBase } from "../../../git/revisions.ts";
+import { findCommit, firstMergeBase } from "../../../git/revisions.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
 import type { FoundPull } from "../../../steps/pull-request/find.ts";
-import { findCommit } from "../../../steps/pull-request/local-branch.ts";
 import { NotMergeable } from "../../../steps/pull-request/merge.ts";
 import {
   assertSameChange,
@@ -70,7 +69,7 @@ export async function requireReview(
     );
   }
   if (subject.withheld.some((path) => subject.unread.includes(path))) {
-    const reason = `the forge does not show all of it (${listSome(subject.withheld.map(showPath))})`;
+    const reason = `the forge does not show all of it (${listPaths(subject.withheld)})`;
     throw new NotMergeable(
       pull.url,
       [reason],

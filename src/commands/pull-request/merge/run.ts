@@ -3,13 +3,13 @@ import { joinLines, plural } from "../../../domain/text.ts";
 import type { Command, Completion } from "../../../engine/command.ts";
 import { checksState } from "../../../forge/checks.ts";
 import type { PullRequest, Standing } from "../../../forge/types.ts";
-import { listCommits } from "../../../git/revisions.ts";
+import { findCommit, listCommits } from "../../../git/revisions.ts";
 import { rememberTarget } from "../../../steps/branch/target.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import { MERGE_EFFECT } from "../../../steps/journal/pull-request.ts";
 import { checkedOutBranch, type FoundPull, findPullRequest } from "../../../steps/pull-request/find.ts";
 import type { PushedBranch } from "../../../steps/pull-request/forge-access.ts";
-import { findCommit, findPushedTip } from "../../../steps/pull-request/local-branch.ts";
+import { findPushedTip } from "../../../steps/pull-request/local-branch.ts";
 import {
   askStatus,
   mergeOutcome,

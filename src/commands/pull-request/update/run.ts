@@ -1,17 +1,16 @@
 import { configError, Failure } from "../../../domain/failure.ts";
-import { joinLines } from "../../../domain/text.ts";
+import { joinLines, oneLine } from "../../../domain/text.ts";
 import type { Command, FlagsOf } from "../../../engine/command.ts";
 import type { Forge, PullRequest } from "../../../forge/types.ts";
 import type { Context } from "../../../steps/context.ts";
 import { editEffect, seenFieldsSlot } from "../../../steps/journal/pull-request.ts";
-import { checkGiven, masked } from "../../../steps/pull-request/content.ts";
+import { checkGiven } from "../../../steps/pull-request/content.ts";
 import { applyEdit, EDITABLE, type Edit, editableFields, planEdit } from "../../../steps/pull-request/edit.ts";
 import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
 import { assertOpen, checkedOutBranch, type FoundPull, findPullRequest } from "../../../steps/pull-request/find.ts";
 import { assertSameChange, loadForReview, type PullUnderReview } from "../../../steps/pull-request/review.ts";
 import { askForNewText } from "../../../steps/pull-request/reword.ts";
 import { noteBaseOf } from "../../../steps/pull-request/target.ts";
-import { oneLine } from "../one-line.ts";
 import type { updatePullRequest } from "./definition.ts";
 import type { UpdateFields } from "./schema.ts";
 
@@ -65,7 +64,7 @@ export const command: Command<typeof updatePullRequest, UpdateFields> = {
     }
     const after = editableFields(pull);
     const changed = EDITABLE.filter((field) => edit[field] !== undefined && after[field] !== seen[field]);
-    const [title, description] = await Promise.all([masked(ctx, pull.title), masked(ctx, pull.description)]);
+    const [title, description] = await Promise.all([ctx.mask(pull.title), ctx.mask(pull.description)]);
     report({ title, description, targetBranch: pull.targetBranch, draft: pull.draft, changed });
     const what = changed.map(
       (field) => ({ targetBranch: "target branch", draft: "draft state" })[field as string] ?? field,
