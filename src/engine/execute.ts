@@ -14,15 +14,20 @@ import type { Context } from "../steps/context.ts";
 import type { Environment } from "../system/environment.ts";
 import { writeAtomically } from "../system/files.ts";
 import { createScratch, privateFolder, pruneOldEntries } from "../system/private-folder.ts";
-import type { CatalogEntry, Command, CommandLookup, Definition, FlagsOf } from "./command.ts";
-import { flagsOf } from "./command.ts";
+import {
+  type CatalogEntry,
+  type Command,
+  type CommandLookup,
+  type Definition,
+  type FlagsOf,
+  flagsOf,
+} from "./command.ts";
 import { createContext, openGit } from "./create-context.ts";
 import type { Envelope } from "./envelope.ts";
 import { withDefaults } from "./flags.ts";
 import type { Host } from "./host.ts";
 import type { Invocation, Manifest, Setup } from "./invocation.ts";
-import type { Log } from "./log.ts";
-import { createLog } from "./log.ts";
+import { createLog, type Log } from "./log.ts";
 import {
   blankEnvelope,
   describeFailure,

@@ -8,8 +8,14 @@ import type { Repository } from "../git/repository.ts";
 import type { GitAccess } from "./create-context.ts";
 import type { FlagTable } from "./flags.ts";
 import type { Host } from "./host.ts";
-import type { Invocation, Manifest, Setup, StoredSettings } from "./invocation.ts";
-import { flagLayers, pickFlags } from "./invocation.ts";
+import {
+  flagLayers,
+  type Invocation,
+  type Manifest,
+  pickFlags,
+  type Setup,
+  type StoredSettings,
+} from "./invocation.ts";
 
 /** These use no key of `.scha.json`, or span many projects. A broken file must not stop them. */
 const WITHOUT_TEAM = /^(?:undo|brief|schema|host-agent|skill|hook|mcp|report|my-commit|my-pull-request)\b/;

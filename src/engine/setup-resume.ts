@@ -1,14 +1,11 @@
 import { realpathSync } from "node:fs";
-import type { Chosen } from "../config/resolve.ts";
-import { mergeLayers } from "../config/resolve.ts";
+import { type Chosen, mergeLayers } from "../config/resolve.ts";
 import { environmentName, TOKEN_KEY } from "../config/settings.ts";
-import { configError } from "../domain/failure.ts";
+import { configError, ifPossible } from "../domain/failure.ts";
 import type { Session } from "../session/session.ts";
 import type { Environment } from "../system/environment.ts";
-import type { FlagDef, FlagTable, GivenFlags } from "./flags.ts";
-import { TOKEN_FLAG } from "./flags.ts";
-import type { Invocation, Manifest, Setup } from "./invocation.ts";
-import { flagLayers, pickFlags } from "./invocation.ts";
+import { type FlagDef, type FlagTable, type GivenFlags, TOKEN_FLAG } from "./flags.ts";
+import { flagLayers, type Invocation, type Manifest, pickFlags, type Setup } from "./invocation.ts";
 
 /** The session's own command and settings, with what this resume may add. Call it while holding the session. */
 export async function setUpResume(
@@ -58,13 +55,8 @@ function matchesStored(
   stored: GivenFlags[string],
   definition: FlagDef | undefined,
 ): boolean {
-  const spell = (value: unknown): unknown => {
-    try {
-      return definition?.isPath ? realpathSync(String(value)) : value;
-    } catch {
-      return value;
-    }
-  };
+  const spell = (value: unknown): unknown =>
+    (definition?.isPath && ifPossible(() => realpathSync(String(value)))) || value;
   const storedValues = [stored].flat().map(spell);
   return [given].flat().every((value) => storedValues.includes(spell(value)));
 }

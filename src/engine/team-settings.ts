@@ -4,7 +4,7 @@ import type { Layer } from "../config/resolve.ts";
 import { environmentName, TEAM_FILE } from "../config/settings.ts";
 import { instructionsIn } from "../config/skill-file.ts";
 import { namedFiles, teamLayer } from "../config/team-file.ts";
-import { configError, Failure } from "../domain/failure.ts";
+import { configError, Failure, ifPossible } from "../domain/failure.ts";
 import { LIMITS } from "../domain/limits.ts";
 import { shorten } from "../domain/text.ts";
 import type { Repository } from "../git/repository.ts";
@@ -75,9 +75,7 @@ async function readText(repo: Repository, { name, sha }: TrustedCommit, path: st
 }
 
 function localText(path: string): string | undefined {
-  try {
-    return statSync(path).isFile() ? readUserText(path, "the file", LIMITS.settingsFileBytes).trim() : undefined;
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() =>
+    statSync(path).isFile() ? readUserText(path, "the file", LIMITS.settingsFileBytes).trim() : undefined,
+  );
 }

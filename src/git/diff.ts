@@ -1,4 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
+import { type Entry, parseEntries } from "../domain/diff/entries.ts";
 import { FILE_START, type FileDiff, parseDiff } from "../domain/diff/parse.ts";
 import { unquotePath } from "../domain/diff/paths.ts";
 import { LIMITS } from "../domain/limits.ts";
@@ -23,6 +24,10 @@ export function diffArgs({ from, to }: Range, options: string[]): string[] {
 /** Every changed path with its modes and object ids, for `parseEntries`. */
 export function readRawDiff(git: Git, range: Range): Promise<string> {
   return runGit(git, diffArgs(range, ["--raw", "--no-renames", "--no-abbrev"]));
+}
+
+export async function readEntries(git: Git, range: Range): Promise<Entry[]> {
+  return parseEntries(await readRawDiff(git, range));
 }
 
 export function streamPatch(git: Git, range: Range, options: string[]): AsyncGenerator<Buffer> {

@@ -1,9 +1,17 @@
 import { readdirSync, type Stats } from "node:fs";
-import { type Entry, isAbsent, isRegularFile, modeOf, objectOf, type PathState } from "../domain/diff/entries.ts";
+import {
+  type Entry,
+  gitPathsOf,
+  isAbsent,
+  isRegularFile,
+  modeOf,
+  objectOf,
+  type PathState,
+} from "../domain/diff/entries.ts";
 import { foldersAbove } from "../domain/diff/paths.ts";
 import { pathBytes } from "../domain/sync/path-bytes.ts";
 import { mayAccess } from "../system/files.ts";
-import { absentState, gitPathsOf } from "./index-entries.ts";
+import { absentState } from "./index-entries.ts";
 import { mergeContents, readBlobs, writeBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 import { placeOf, readFileStates, statsReader } from "./work-tree.ts";

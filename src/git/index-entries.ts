@@ -1,4 +1,4 @@
-import { type Entry, isAbsent, objectOf, type PathState, type PathStates } from "../domain/diff/entries.ts";
+import { isAbsent, objectOf, type PathState, type PathStates } from "../domain/diff/entries.ts";
 import { unquotePath } from "../domain/diff/paths.ts";
 import { setEntries } from "./index-file.ts";
 import type { AnyIndex, Repository } from "./repository.ts";
@@ -77,5 +77,3 @@ export async function writeIndexEntries(repo: Repository, { states, marks }: Ind
     await tryGit(repo, args, { input: lines.join("") });
   }
 }
-
-export const gitPathsOf = (entries: Entry[]): string[] => entries.map(({ gitPath }) => gitPath);

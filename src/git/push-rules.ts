@@ -1,5 +1,4 @@
-import type { RemoteSettings } from "./remotes.ts";
-import { upstreamOf, usualRemote } from "./remotes.ts";
+import { type RemoteSettings, upstreamOf, usualRemote } from "./remotes.ts";
 
 // Where a bare `git push` would send a branch, by the rules of git-config(1).
 

@@ -115,10 +115,6 @@ export async function fetchObjects(git: Git, address: string, branches: string[]
   });
 }
 
-export async function isAncestor(git: Git, ancestor: string, descendant: string): Promise<boolean> {
-  return (await tryGit(git, ["merge-base", "--is-ancestor", ancestor, descendant])).code === 0;
-}
-
 /** A convenience for the user's next `git push`; failing to set it harms nothing. */
 export async function trackDestination(git: Git, localBranch: string, { remote, branch }: Destination): Promise<void> {
   await tryGit(git, ["branch", `--set-upstream-to=refs/remotes/${remote}/${branch}`, "--", localBranch]);

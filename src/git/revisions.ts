@@ -26,3 +26,7 @@ export async function firstMergeBase(git: Git, head: string, refs: string[]): Pr
   }
   return undefined;
 }
+
+export async function isAncestor(git: Git, ancestor: string, descendant: string): Promise<boolean> {
+  return (await tryGit(git, ["merge-base", "--is-ancestor", ancestor, descendant])).code === 0;
+}

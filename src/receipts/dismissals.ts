@@ -1,5 +1,4 @@
-import type { StoreOwner } from "./log.ts";
-import { appendToLog, readLogs } from "./log.ts";
+import { appendToLog, readLogs, type StoreOwner } from "./log.ts";
 
 /** The user's word that a finding is wrong. The line that it was about is kept only as a hash. */
 export interface StoredDismissal {

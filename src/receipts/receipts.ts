@@ -1,6 +1,5 @@
 import type { Entry } from "../domain/diff/entries.ts";
-import type { StoreOwner } from "./log.ts";
-import { appendToLog, readLogs } from "./log.ts";
+import { appendToLog, readLogs, type StoreOwner } from "./log.ts";
 
 /** A review of one file's change. It holds object ids, never source text. A score that blocks is kept too. */
 export interface Receipt extends Entry {

@@ -28,13 +28,13 @@ export class Session {
   /** Unique to this session and the same on every resume. */
   readonly id: string;
   debug: (message: string) => void = () => {};
-  private release: (() => void) | undefined;
 
   private constructor(
     readonly store: SessionStore,
     private readonly journal: Journal,
     private location: string | undefined,
     private readonly create: () => string,
+    private release?: () => void,
   ) {
     if (!journal.has("id")) journal.set("id", `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 10)}`);
     this.id = journal.get("id") as string;
@@ -54,7 +54,7 @@ export class Session {
   static async resume(store: SessionStore, folder: string): Promise<Session> {
     const release = await lockSession(folder);
     try {
-      return Object.assign(new Session(store, store.openJournal(folder), folder, () => folder), { release });
+      return new Session(store, store.openJournal(folder), folder, () => folder, release);
     } catch (error) {
       release();
       throw error;
@@ -80,9 +80,9 @@ export class Session {
     return this.journal.set(key, value);
   }
 
-  /** Observes the world once; later runs get the same value. */
-  async read<T>(slot: Slot<T>, observe: () => NoInfer<T> | Promise<NoInfer<T>>): Promise<T> {
-    return this.journal.has(slot.key) ? (this.recall(slot) as T) : this.record(slot, await observe());
+  /** Looks at the world once; later runs get the same value. */
+  async read<T>(slot: Slot<T>, look: () => NoInfer<T> | Promise<NoInfer<T>>): Promise<T> {
+    return this.journal.has(slot.key) ? (this.recall(slot) as T) : this.record(slot, await look());
   }
 
   /** Changes the world once, even if the process dies at any point. */

@@ -1,5 +1,4 @@
-import type { FlagsOf } from "../../engine/command.ts";
-import { defineCommand } from "../../engine/command.ts";
+import { defineCommand, type FlagsOf } from "../../engine/command.ts";
 import { COMMIT_MESSAGE, DRY_RUN, NEW_BRANCH, REPEATED_REPO, SELECTION, SIGN_OFF, SPLIT } from "../shared-flags.ts";
 
 export const commit = defineCommand({

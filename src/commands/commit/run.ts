@@ -1,14 +1,14 @@
 import { pathsIn } from "../../domain/diff/entries.ts";
-import { showPath, unquotePath } from "../../domain/diff/paths.ts";
+import { unquotePath } from "../../domain/diff/paths.ts";
 import { configError, Failure } from "../../domain/failure.ts";
 import { assertCleanText } from "../../domain/secrets/gate.ts";
-import { joinLines, listSome, plural } from "../../domain/text.ts";
+import { joinLines, listPaths, plural } from "../../domain/text.ts";
 import type { Command, Completion } from "../../engine/command.ts";
 import type { Repository } from "../../git/repository.ts";
 import { onBranch } from "../../steps/branch/new-branch.ts";
 import { makeCommits } from "../../steps/commit/make-commits.ts";
 import type { CommitPlan } from "../../steps/commit/plan.ts";
-import type { Context, Report } from "../../steps/context.ts";
+import { type Context, foldersAtHand, type Report } from "../../steps/context.ts";
 import { cleanSlot } from "../../steps/journal/snapshot.ts";
 import { MESSAGE_LABEL } from "../../steps/message/writer.ts";
 import type { CommitFlags, commit } from "./definition.ts";
@@ -48,9 +48,9 @@ export const command: Command<typeof commit, CommitFields> = {
       ...commits.map((commit) => where(commit.repositoryPath) + describeCommit(commit)),
       ...plan.map(
         ({ repositoryPath, message, files }, index) =>
-          `\n${index + 1}. ${where(repositoryPath)}${message}\n   Files: ${listSome(files.map(showPath), 20)}`,
+          `\n${index + 1}. ${where(repositoryPath)}${message}\n   Files: ${listPaths(files, 20)}`,
       ),
-      hookChangedFiles.length > 0 && `Changed by hooks: ${listSome(hookChangedFiles.map(showPath))}`,
+      hookChangedFiles.length > 0 && `Changed by hooks: ${listPaths(hookChangedFiles)}`,
     );
   },
 };
@@ -67,7 +67,7 @@ async function commitAll(
   const texts = [flags.verbatim, flags.message, ctx.config.commitMessage.input];
   await assertCleanText(joinLines(...texts), MESSAGE_LABEL, ctx.secrets);
 
-  const paths = flags.repo.length > 0 ? flags.repo : [ctx.cwd];
+  const paths = foldersAtHand(ctx);
   if (paths.length > 1 && flags.paths.length > 0)
     throw configError("-- PATH takes one repository.", "Give --repo once.");
   if (flags.amend) return (await import("./amend.ts")).amend(ctx, flags, report);

@@ -1,18 +1,15 @@
 import { readRawDiff } from "../../git/diff.ts";
 import { makeCommits } from "../../steps/commit/make-commits.ts";
-import type { CommitPlan, OfferedPlan, SplitMode } from "../../steps/commit/plan.ts";
-import { offerCommitPlan } from "../../steps/commit/plan.ts";
+import { type CommitPlan, type OfferedPlan, offerCommitPlan, type SplitMode } from "../../steps/commit/plan.ts";
 import { commitsMade } from "../../steps/commit/series.ts";
 import { workSlot } from "../../steps/journal/snapshot.ts";
-import type { MessageWriter } from "../../steps/message/writer.ts";
-import { loadMessageWriter } from "../../steps/message/writer.ts";
+import { loadMessageWriter, type MessageWriter } from "../../steps/message/writer.ts";
 import { saveReceipts } from "../../steps/receipts/unreviewed.ts";
 import type { RoundVerdict } from "../../steps/review/round.ts";
 import { NothingToTake } from "../../steps/snapshot/left-out.ts";
 import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
 import { withoutExcluded } from "../../steps/snapshot/staging.ts";
-import type { SnapshotOptions } from "../../steps/snapshot/take.ts";
-import { takeSnapshot } from "../../steps/snapshot/take.ts";
+import { type SnapshotOptions, takeSnapshot } from "../../steps/snapshot/take.ts";
 import type { Job } from "./job.ts";
 
 // The stages from uncommitted work to commits.

@@ -1,6 +1,5 @@
-import { showPath } from "../../domain/diff/paths.ts";
 import { describeFinding } from "../../domain/review/prompt.ts";
-import { joinLines, listSome } from "../../domain/text.ts";
+import { joinLines, listPaths, listSome } from "../../domain/text.ts";
 import type { Envelope } from "../../engine/envelope.ts";
 import { describeCommit } from "../commit/made.ts";
 import type { PipelineFields } from "./schema.ts";
@@ -47,7 +46,7 @@ function resultText(result: PipelineFields & Envelope): string {
     ...commits.map(describeCommit),
     unreviewed.length > 0 && `Not reviewed: ${listSome(unreviewed)}`,
     !error && commits.length === 0 && result.commitMessage && `Message: ${result.commitMessage}`,
-    hookChangedFiles.length > 0 && `Changed by hooks: ${listSome(hookChangedFiles.map(showPath))}`,
+    hookChangedFiles.length > 0 && `Changed by hooks: ${listPaths(hookChangedFiles)}`,
     error && result.didPush && "Pushed.",
     pullRequestCreation?.url && `Pull request (${pullRequestCreation.status}): ${pullRequestCreation.url}`,
     pullRequestSummary.outputFilePath && `Branch summary: ${pullRequestSummary.outputFilePath}`,

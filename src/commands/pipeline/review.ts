@@ -5,8 +5,7 @@ import type { Repository } from "../../git/repository.ts";
 import type { Outgoing } from "../../steps/journal/push.ts";
 import { baseOf } from "../../steps/push/outgoing.ts";
 import { reviewBlocked } from "../../steps/review/review.ts";
-import type { RoundVerdict } from "../../steps/review/round.ts";
-import { offerRound } from "../../steps/review/round.ts";
+import { offerRound, type RoundVerdict } from "../../steps/review/round.ts";
 import type { Round } from "../../steps/review/sections.ts";
 import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
 import { fixWording } from "../../steps/snapshot/work.ts";
@@ -87,5 +86,5 @@ export async function decide(
   if (!isPassed || !isSecond)
     report({ phase: "review", score, reviewSummary, reviewDetails, reviewDecision: isPassed ? "pass" : "block" });
   if (isPassed) return verdict;
-  throw reviewBlocked(review, rules.threshold, `${fix}: ${ctx.spell("resume", ctx.session.folder())}`);
+  throw reviewBlocked(review, rules.threshold, `${fix}: ${ctx.spellResume()}`);
 }

@@ -5,8 +5,7 @@ import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { firstLine, plural } from "../../domain/text.ts";
 import type { Completion } from "../../engine/command.ts";
 import { readCommits } from "../../git/log.ts";
-import type { Position } from "../../git/repository.ts";
-import { readOperation } from "../../git/repository.ts";
+import { type Position, readOperation } from "../../git/repository.ts";
 import { checkNewBranch, offerBranchName, onBranch, switchToNewBranch } from "../../steps/branch/new-branch.ts";
 import { findTarget } from "../../steps/branch/target.ts";
 import type { SplitMode } from "../../steps/commit/plan.ts";
@@ -21,10 +20,11 @@ import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
 import type { SnapshotOptions } from "../../steps/snapshot/take.ts";
 import { commitChange, offerCommits, takeChange, takeChangeIfAny } from "./change.ts";
 import type { Job } from "./job.ts";
-import type { Publishing, PublishOptions } from "./publish.ts";
 import {
   describePush,
   findEarlierCommits,
+  type Publishing,
+  type PublishOptions,
   planPublishing,
   pushReviewed,
   startingPoint,

@@ -1,8 +1,7 @@
 import { configError, Failure } from "../../domain/failure.ts";
 import type { Command } from "../../engine/command.ts";
 import { runJob } from "../pipeline/job.ts";
-import type { Pushed } from "../pipeline/publish.ts";
-import { describePush, planPublishing, pushReviewed, startingPoint } from "../pipeline/publish.ts";
+import { describePush, type Pushed, planPublishing, pushReviewed, startingPoint } from "../pipeline/publish.ts";
 import { PIPELINE_OUTPUT } from "../pipeline/result.ts";
 import type { PipelineFields } from "../pipeline/schema.ts";
 import type { push } from "./definition.ts";

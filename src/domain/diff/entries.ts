@@ -78,3 +78,12 @@ export function formatEntries(entries: Entry[]): string {
     )
     .join("");
 }
+
+export const gitPathsOf = (entries: Entry[]): string[] => entries.map(({ gitPath }) => gitPath);
+
+export const statesAfter = (raw: string): PathStates => statesOf(parseEntries(raw), "after");
+
+/** The updates that turn an index which differs from its base by one raw diff into one that differs by another. */
+export function updatesBetween(currentRaw: string, wantedRaw: string): PathStates {
+  return updatesToReach(parseEntries(currentRaw), statesAfter(wantedRaw));
+}

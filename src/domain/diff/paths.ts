@@ -1,14 +1,9 @@
-const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+import { pathBytes } from "../sync/path-bytes.ts";
 
 /** Decodes a path as git prints it: bare, or in quotes with C escapes for unusual bytes. */
 export function unquotePath(gitPath: string): string {
   if (!gitPath.startsWith('"')) return gitPath;
-  const bytes = Buffer.from(gitPath.slice(1, -1))
-    .toString("latin1")
-    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
-      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
-    );
-  return Buffer.from(bytes, "latin1").toString();
+  return Buffer.from(pathBytes(Buffer.from(gitPath).toString("latin1")), "latin1").toString();
 }
 
 /** A path on one line, so that a name cannot pose as anything else. */

@@ -1,6 +1,5 @@
-import { showPath } from "../diff/paths.ts";
 import type { Material, Prompt } from "../prompt.ts";
-import { fillTemplate, joinLines, listSome } from "../text.ts";
+import { fillTemplate, joinLines, listPaths, showPlace } from "../text.ts";
 import type { Finding } from "./answer.ts";
 import fix from "./fix.md";
 import type { ReviewSkill } from "./names.ts";
@@ -41,7 +40,7 @@ export function reviewPrompt(
   const { detected, name, text } = checklist;
   const guidance = joinLines(
     `Detected domain: ${detected}. ${rules.customSkill ? `Review by these rules:\n${rules.customSkill}` : `Check (${name} list): ${text}`}`,
-    rulesFiles.length > 0 && `Apply the rules in ${listSome(rulesFiles.map(showPath), 20)}.`,
+    rulesFiles.length > 0 && `Apply the rules in ${listPaths(rulesFiles, 20)}.`,
     rules.tuning,
     ...notes,
   );
@@ -62,6 +61,6 @@ export function reviewPrompt(
 }
 
 export function describeFinding({ number, severity, filePath, lineNumber, message }: Finding): string {
-  const place = filePath ? ` ${showPath(filePath)}${lineNumber ? `:${lineNumber}` : ""}` : "";
+  const place = filePath ? ` ${showPlace(filePath, lineNumber)}` : "";
   return `${number ? `${number}. ` : ""}${severity}${place}: ${message}`;
 }

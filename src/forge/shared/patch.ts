@@ -1,3 +1,5 @@
+import { quotePath } from "../../domain/sync/path-bytes.ts";
+
 export interface FilePatch {
   oldPath: string;
   newPath: string;
@@ -7,8 +9,6 @@ export interface FilePatch {
   /** Hunks without a file header, git's "Binary files" line, or nothing. */
   body: string;
 }
-
-const ESCAPES: Record<string, string> = { '"': '\\"', "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
 
 /** Puts git's header back on a patch that a forge gave by file. */
 export function gitPatch({ oldPath, newPath, change, oldMode, newMode, body }: FilePatch): string {
@@ -30,9 +30,5 @@ export function gitPatch({ oldPath, newPath, change, oldMode, newMode, body }: F
 
 /** Git's C-style quoting, so that a file's name cannot add lines to the diff. */
 function quote(path: string): string {
-  const escaped = path.replace(
-    /["\\]|[^ -~\u0080-\uffff]/g,
-    (character) => ESCAPES[character] ?? `\\${character.charCodeAt(0).toString(8).padStart(3, "0")}`,
-  );
-  return escaped === path ? path : `"${escaped}"`;
+  return quotePath(Buffer.from(path).toString("latin1"));
 }

@@ -1,11 +1,10 @@
 import { configError } from "../../domain/failure.ts";
-import type { Material } from "../../domain/prompt.ts";
-import { WrongAnswer } from "../../domain/prompt.ts";
+import { type Material, WrongAnswer } from "../../domain/prompt.ts";
 import { shorten } from "../../domain/text.ts";
 import { unwrapText } from "../../domain/unwrap.ts";
 import { readRemoteSettings, upstreamOf } from "../../git/remotes.ts";
-import type { Position, Repository } from "../../git/repository.ts";
-import { readOperation, readPosition } from "../../git/repository.ts";
+import { type Position, type Repository, readOperation, readPosition } from "../../git/repository.ts";
+import { findCommit } from "../../git/revisions.ts";
 import { runGit, tryGit } from "../../git/run.ts";
 import { assertUnmoved, assertWritable, moved } from "../commit/series.ts";
 import type { Context } from "../context.ts";
@@ -86,7 +85,7 @@ export async function switchToNewBranch(
       assertWritable(repo);
       assertUnmoved(from, await readPosition(repo));
       const reason = `checkout: moving from ${from.branch ?? from.head} to ${name}`;
-      const existing = (await tryGit(repo, ["rev-parse", "--quiet", "--verify", ref])).stdout.toString().trim();
+      const existing = await findCommit(repo, ref);
       if (existing && !(isRetry && existing === from.head)) throw moved(`A branch named ${name} was made meanwhile.`);
       if (from.head && !existing)
         await runGit(repo, ["update-ref", "-m", "branch: Created from HEAD", ref, from.head, ""]);

@@ -5,6 +5,7 @@ import {
   type PathState,
   type PathStates,
   parseEntries,
+  statesAfter,
   statesOf,
 } from "../../domain/diff/entries.ts";
 import { once } from "../../domain/text.ts";
@@ -75,7 +76,7 @@ async function alignIndex(
   earlier: Map<string, Drift>,
 ): Promise<string> {
   const readIndex = (): Promise<string> => readRawDiff(repo, { from: base });
-  const staged = statesOf(parseEntries(await readIndex()), "after");
+  const staged = statesAfter(await readIndex());
   const entryOf = new Map(entries().map((entry) => [entry.gitPath, entry]));
   const updates: PathStates = new Map();
   for (const [path, change] of drift) {

@@ -1,12 +1,19 @@
-import { type PathStates, parseEntries, pathsIn, statesOf, updatesToReach } from "../../domain/diff/entries.ts";
-import { showPath, unquotePath } from "../../domain/diff/paths.ts";
-import { firstLine, listSome, once } from "../../domain/text.ts";
-import { readRawDiff } from "../../git/diff.ts";
+import { type PathStates, pathsIn, statesOf, updatesToReach } from "../../domain/diff/entries.ts";
+import { unquotePath } from "../../domain/diff/paths.ts";
+import { firstLine, listPaths, once } from "../../domain/text.ts";
+import { readEntries, readRawDiff } from "../../git/diff.ts";
 import { updateIndex, withIndexCopy } from "../../git/index-file.ts";
 import type { PrivateIndex } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
-import type { Drift, HookEffects, MadeCommit, Series } from "../journal/commit.ts";
-import { followUpEffect, madeSlot, seriesSlot } from "../journal/commit.ts";
+import {
+  type Drift,
+  followUpEffect,
+  type HookEffects,
+  type MadeCommit,
+  madeSlot,
+  type Series,
+  seriesSlot,
+} from "../journal/commit.ts";
 import type { MessageWriter } from "../message/writer.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { forgetStaging, stageSnapshot, unstageRest } from "../snapshot/user-index.ts";
@@ -14,8 +21,7 @@ import { workOf } from "../snapshot/work.ts";
 import { saveUndoPoint } from "../undo/undo-point.ts";
 import { carryDrift, type Expectation, followHooks } from "./hook-drift.ts";
 import { commitOnce } from "./one-commit.ts";
-import type { CommitPlan } from "./plan.ts";
-import { isWholeSnapshot } from "./plan.ts";
+import { type CommitPlan, isWholeSnapshot } from "./plan.ts";
 import { plannedStates } from "./planned-states.ts";
 import { assertWritable, commitsMade } from "./series.ts";
 
@@ -49,7 +55,7 @@ export async function makeCommits(
   const progress = seriesSlot(repo);
   if (plan.skipped?.length) {
     const paths = [...new Set(plan.skipped.flatMap((change) => change.paths))];
-    ctx.warn(`Left uncommitted, as the plan says: changes in ${listSome(paths.map(showPath), 50)}.`);
+    ctx.warn(`Left uncommitted, as the plan says: changes in ${listPaths(paths, 50)}.`);
   }
   if (ctx.session.recall(progress)?.isDone) return;
   assertWritable(repo);
@@ -144,7 +150,7 @@ async function commitInSteps(job: Job, first: Series): Promise<void> {
 /** Starts from a copy of the user's index, whose cached file times spare git from reading every file. */
 async function firstIndex(snapshot: Snapshot, { step, parent }: Series, wanted: PathStates): Promise<PrivateIndex> {
   const index = withIndexCopy(step === 0 ? await snapshot.index() : snapshot.repo);
-  const current = step === 0 ? snapshot.entries() : parseEntries(await readRawDiff(index, { from: parent as string }));
+  const current = step === 0 ? snapshot.entries() : await readEntries(index, { from: parent as string });
   await updateIndex(index, updatesToReach(current, wanted));
   return index;
 }

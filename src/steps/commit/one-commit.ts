@@ -3,12 +3,10 @@ import { maskSecrets } from "../../domain/secrets/gate.ts";
 import { type CommitRefusal, commit } from "../../git/commit.ts";
 import { waitForIndexLock } from "../../git/index-file.ts";
 import { commitFromReflogFile } from "../../git/ref-files.ts";
-import type { PrivateIndex } from "../../git/repository.ts";
-import { readPosition, rebasedAuthor } from "../../git/repository.ts";
+import { type PrivateIndex, readPosition, rebasedAuthor } from "../../git/repository.ts";
 import { gitFailure, isWriteDenied, withEnv, writeDenied } from "../../git/run.ts";
 import type { Context } from "../context.ts";
-import type { LandedCommit, Series } from "../journal/commit.ts";
-import { commitEffect, refusalsSlot } from "../journal/commit.ts";
+import { commitEffect, type LandedCommit, refusalsSlot, type Series } from "../journal/commit.ts";
 import { type MessageWriter, rewordAfterRefusals } from "../message/writer.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { awaitFix, fixWording } from "../snapshot/work.ts";
@@ -94,7 +92,7 @@ async function explainRefusal(
     return isWriteDenied(output) ? writeDenied(output) : gitFailure(["commit"], output);
   }
   if (hook) awaitFix(ctx, snapshot);
-  const resume = ctx.spell("resume", ctx.session.folder());
+  const resume = ctx.spellResume();
   return new Failure(
     "COMMIT_REJECTED",
     `${hook ? `The ${hook} hook refused the commit` : "The commit could not be signed"}:\n${output}`,

@@ -6,8 +6,7 @@ import type { LoggedCommit } from "../../git/log.ts";
 import { type Position, patchCommandUnderway, type Repository, readPosition } from "../../git/repository.ts";
 import { writeDenied } from "../../git/run.ts";
 import type { Context } from "../context.ts";
-import type { MadeCommit, Series } from "../journal/commit.ts";
-import { madeSlot } from "../journal/commit.ts";
+import { type MadeCommit, madeSlot, type Series } from "../journal/commit.ts";
 
 export const commitTag = (ctx: Context, series: Series): string =>
   `commit (scha ${ctx.session.id}.${series.snapshotNumber}.${series.step})`;

@@ -1,8 +1,9 @@
-import { closeSync, lstatSync, openSync, readSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { HEADER_CHARS, hasGeneratedHeader, staysGenerated } from "../../domain/diff/generated.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import { blobSizes, readBlobsInBatches } from "../../git/objects.ts";
 import type { AnyIndex } from "../../git/repository.ts";
+import { readPart } from "../../system/files.ts";
 
 /** Of a larger change, only the files that are likely to be generated, or long to read, are opened. */
 const MOST_FILES_OPENED = 100;
@@ -38,14 +39,8 @@ export async function findGeneratedFiles(repo: AnyIndex, files: FileDiff[], trus
 
 function mayHaveHeader({ root }: AnyIndex, path: string): boolean {
   try {
-    if (!lstatSync(`${root}/${path}`).isFile()) return false;
-    const file = openSync(`${root}/${path}`, "r");
-    try {
-      const start = Buffer.allocUnsafe(HEADER_CHARS);
-      return hasGeneratedHeader(start.toString("utf8", 0, readSync(file, start, 0, HEADER_CHARS, 0)));
-    } finally {
-      closeSync(file);
-    }
+    const file = `${root}/${path}`;
+    return lstatSync(file).isFile() && hasGeneratedHeader(readPart(file, 0, HEADER_CHARS).toString());
   } catch {
     // The work tree is on another commit, so only git knows.
     return true;

@@ -1,6 +1,7 @@
 import { createReadStream, statSync } from "node:fs";
 import { join } from "node:path";
 import type { LfsChange } from "../../domain/diff/lfs-pointer.ts";
+import { ifPossible } from "../../domain/failure.ts";
 import type { Secret } from "../../domain/secrets/gate.ts";
 import { lfsObjectsFolder, storedLfsObject } from "../../git/lfs.ts";
 import type { AnyIndex } from "../../git/repository.ts";
@@ -22,10 +23,6 @@ export async function scanLfsChanges(repo: AnyIndex, changes: LfsChange[], known
 
 /** When its store lacks an object, Git LFS uploads the work tree's file instead. */
 function workTreeCopy({ root }: AnyIndex, { path, after }: LfsChange): string | undefined {
-  try {
-    const stats = statSync(join(root, path));
-    return stats.isFile() && stats.size === after.size ? join(root, path) : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = ifPossible(() => statSync(join(root, path)));
+  return stats?.isFile() && stats.size === after.size ? join(root, path) : undefined;
 }

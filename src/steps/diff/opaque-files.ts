@@ -1,3 +1,4 @@
+import { groupBy } from "../../domain/collections.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import type { Secret } from "../../domain/secrets/gate.ts";
@@ -24,11 +25,10 @@ export async function findOpaqueTexts(git: Git, files: FileDiff[], known: string
   );
   const sizeOf = (id = ""): number => sizes.get(id) ?? 0;
   const isLarge = (id: string): boolean => sizeOf(id) > LIMITS.diffedFileBytes;
-  const filesById = new Map<string, FileDiff[]>();
-  for (const file of files) if (!filesById.get(contentId(file))?.push(file)) filesById.set(contentId(file), [file]);
+  const filesById = groupBy(files, contentId);
 
   const texts: OpaqueText[] = [];
-  const inspect = async (file: FileDiff, content: Content): Promise<void> => {
+  const scanFile = async (file: FileDiff, content: Content): Promise<void> => {
     const { oldId, newId, path } = file;
     const readOld = isObject(oldId) ? () => streamBlob(git, oldId) : undefined;
     const secrets = await findAddedSecrets(content, readOld, path, known);
@@ -36,8 +36,8 @@ export async function findOpaqueTexts(git: Git, files: FileDiff[], known: string
   };
   const small = [...sizes].filter(([id]) => filesById.has(id) && !isLarge(id));
   for await (const [id, content] of readBlobsInBatches(git, small)) {
-    for (const file of filesById.get(id) ?? []) await inspect(file, [content]);
+    for (const file of filesById.get(id) ?? []) await scanFile(file, [content]);
   }
-  for (const file of files) if (isLarge(contentId(file))) await inspect(file, streamBlob(git, contentId(file)));
+  for (const file of files) if (isLarge(contentId(file))) await scanFile(file, streamBlob(git, contentId(file)));
   return texts;
 }

@@ -1,13 +1,13 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { gitPathsOf } from "../../domain/diff/entries.ts";
 import { messageOf, runtimeError } from "../../domain/failure.ts";
 import { listGitPaths } from "../../domain/text.ts";
 import type { FileUpdate } from "../../git/file-update.ts";
-import { gitPathsOf, readIndexEntries, writeIndexEntries } from "../../git/index-entries.ts";
-import { isAncestor } from "../../git/push.ts";
+import { readIndexEntries, writeIndexEntries } from "../../git/index-entries.ts";
 import { updateReplacements } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
-import { findCommit } from "../../git/revisions.ts";
+import { findCommit, isAncestor } from "../../git/revisions.ts";
 import { tryGit, writeDenied } from "../../git/run.ts";
 import { readNote, writeNote } from "../../system/files.ts";
 import { waitForLock } from "../../system/lock.ts";

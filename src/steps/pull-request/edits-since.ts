@@ -1,7 +1,7 @@
-import { type Entry, formatEntries, parseEntries, statesOf } from "../../domain/diff/entries.ts";
+import { type Entry, formatEntries, parseEntries, statesAfter, statesOf } from "../../domain/diff/entries.ts";
 import { Failure } from "../../domain/failure.ts";
 import { listGitPaths } from "../../domain/text.ts";
-import { readRawDiff } from "../../git/diff.ts";
+import { readEntries } from "../../git/diff.ts";
 import { indexOf, writeTree } from "../../git/index-file.ts";
 import { mergeTrees } from "../../git/merge-tree.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -12,7 +12,7 @@ import type { Context } from "../context.ts";
  * about is not published. In a file that holds both, git's merge tells them apart; where it cannot, the file stays out.
  */
 export async function editsSince(ctx: Context, repo: Repository, earlierRaw: string, raw: string): Promise<string> {
-  const earlier = statesOf(parseEntries(earlierRaw), "after");
+  const earlier = statesAfter(earlierRaw);
   const edited = parseEntries(raw).filter(({ gitPath, after }) => earlier.get(gitPath) !== after);
   const isMixed = ({ gitPath, before }: Entry): boolean => (earlier.get(gitPath) ?? before) !== before;
   const mixed = edited.filter(isMixed);
@@ -27,7 +27,7 @@ export async function editsSince(ctx: Context, repo: Repository, earlierRaw: str
     );
     const { tree, conflicts } = await mergeTrees(repo, { base: base as string, ours: head, theirs: theirs as string });
     const conflicted = new Set(conflicts.flatMap(({ gitPaths }) => gitPaths));
-    for (const { gitPath, after } of parseEntries(await readRawDiff(repo, { from: head, to: tree })))
+    for (const { gitPath, after } of await readEntries(repo, { from: head, to: tree }))
       if (!conflicted.has(gitPath)) separated.set(gitPath, after);
   } catch (error) {
     // The earlier content is gone if `.git` was read-only then, and an old git cannot merge aside.

@@ -3,7 +3,7 @@ import type { Content } from "../../domain/pull-request/content.ts";
 import { isStatus } from "../../forge/error.ts";
 import { inert } from "../../forge/inert.ts";
 import type { Attributes, Forge, Route } from "../../forge/types.ts";
-import { isAncestor } from "../../git/push.ts";
+import { isAncestor } from "../../git/revisions.ts";
 import type { Context, Report } from "../context.ts";
 import { ATTRIBUTES_EFFECT, type CreationReport, OPEN_EFFECT, type Opened } from "../journal/pull-request.ts";
 import { type Change, offerContent, subjectAsTitle } from "./content.ts";

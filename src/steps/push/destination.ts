@@ -1,7 +1,6 @@
 import type { Destination } from "../../git/push.ts";
 import { mappedRef, pushRemoteOf } from "../../git/push-rules.ts";
-import type { RemoteSettings } from "../../git/remotes.ts";
-import { knownDefaultBranch, readRemoteSettings } from "../../git/remotes.ts";
+import { knownDefaultBranch, type RemoteSettings, readRemoteSettings } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
 import { isTrunk } from "../branch/trunk.ts";
 import type { Context } from "../context.ts";

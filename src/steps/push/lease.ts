@@ -5,8 +5,8 @@ import { findHeldCommits, holdsChangeOf, identityOf } from "../../git/held-commi
 import type { Destination } from "../../git/push.ts";
 import { findReplacedTips, loadReplacements, readBranchPast } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
-import { listCommits } from "../../git/revisions.ts";
-import { runGit, tryGit } from "../../git/run.ts";
+import { findCommit, listCommits } from "../../git/revisions.ts";
+import { runGit } from "../../git/run.ts";
 import { readStoredCommits, type StoredCommit } from "../../git/write-commits.ts";
 import type { Context } from "../context.ts";
 import { askAboutBranch } from "../pull-request/find.ts";
@@ -49,7 +49,7 @@ export async function decideLease(ctx: Context, repo: Repository, request: Lease
   const dropped = foreign.length > 0 ? await findDropped(repo, replaced, foreign, sha) : [];
   if (dropped.length > 0) {
     throw refuse(
-      `it would drop another author's work from ${name}: ${await describe(dropped)}`,
+      `it would drop another author's work from ${name}: ${await listWithAuthors(dropped)}`,
       `No flag allows that. If it was reset away, ${ctx.spell("sync")} brings it back. If a rewrite or a resolution altered it, run ${ctx.spell("undo")}, then ${ctx.spell("sync", "--merge")} and make the change in a new commit.`,
     );
   }
@@ -59,7 +59,7 @@ export async function decideLease(ctx: Context, repo: Repository, request: Lease
     throw refuse(cause, `${force} If they were only reset away, ${ctx.spell("sync")} takes them back in.`);
   }
   if (foreign.length > 0) {
-    const cause = `it would replace another author's commits on ${name} with copies: ${await describe(foreign)}`;
+    const cause = `it would replace another author's commits on ${name} with copies: ${await listWithAuthors(foreign)}`;
     throw refuse(cause, `${force} To keep them as they are, undo and use ${ctx.spell("sync", "--merge")}.`);
   }
   return remoteTip;
@@ -69,7 +69,7 @@ async function standingOf(
   repo: Repository,
   { branch, sha, remoteTip }: LeaseRequest,
 ): Promise<"replaced-by-us" | "once-on-branch" | "new"> {
-  if ((await tryGit(repo, ["cat-file", "-e", `${remoteTip}^{commit}`])).code !== 0) return "new";
+  if (!(await findCommit(repo, remoteTip))) return "new";
   const isReachedFrom = async (tips: string[]): Promise<boolean> =>
     (await listCommits(repo, [remoteTip], tips)).length === 0;
   const recorded = loadReplacements(repo);
@@ -100,7 +100,7 @@ async function findDropped(
   return dropped;
 }
 
-function describe(commits: StoredCommit[]): Promise<string> {
+function listWithAuthors(commits: StoredCommit[]): Promise<string> {
   const lines = commits.map(
     ({ sha, message, author }) => `${sha.slice(0, 7)} ${JSON.stringify(firstLine(message))} by ${emailOf(author)}`,
   );

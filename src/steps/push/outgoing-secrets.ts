@@ -1,3 +1,4 @@
+import { inChunks } from "../../domain/collections.ts";
 import { assertCleanText, assertNoSecrets, needsScan, type Secret, scanText } from "../../domain/secrets/gate.ts";
 import { LOG, streamCommitDiffs } from "../../git/log.ts";
 import type { AnyIndex } from "../../git/repository.ts";
@@ -66,10 +67,8 @@ async function scanTexts(commits: CommitText[], known: string[]): Promise<Secret
 /** git diffs commits one by one on one core, so a long history is shared among a few processes. */
 async function scanDiffs(repo: AnyIndex, shas: string[], known: string[]): Promise<Secret[]> {
   const share = Math.max(FEWEST_COMMITS_PER_PROCESS, Math.ceil(shas.length / MOST_PROCESSES));
-  const shares = Array.from({ length: Math.ceil(shas.length / share) }, (_, n) =>
-    shas.slice(n * share, (n + 1) * share),
-  );
-  return (await Promise.all(shares.map((some) => scanShare(repo, some, known)))).flat();
+
+  return (await Promise.all(inChunks(shas, share).map((some) => scanShare(repo, some, known)))).flat();
 }
 
 async function scanShare(repo: AnyIndex, shas: string[], known: string[]): Promise<Secret[]> {

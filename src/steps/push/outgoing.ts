@@ -1,16 +1,14 @@
 import { Failure } from "../../domain/failure.ts";
 import { withScratchObjects } from "../../git/index-file.ts";
 import { blobSizes } from "../../git/objects.ts";
-import type { Destination, RemoteRefs } from "../../git/push.ts";
-import { fetchObjects } from "../../git/push.ts";
+import { type Destination, fetchObjects, type RemoteRefs } from "../../git/push.ts";
 import type { RemoteSettings } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/run.ts";
 import { isTrunk } from "../branch/trunk.ts";
 import { commitsMade } from "../commit/series.ts";
 import type { Context } from "../context.ts";
-import type { Outgoing } from "../journal/push.ts";
-import { scannedCommitsSlot } from "../journal/push.ts";
+import { type Outgoing, scannedCommitsSlot } from "../journal/push.ts";
 import { gateCommits } from "./outgoing-secrets.ts";
 
 export const revisionsOf = ({ tips, boundaries }: Outgoing): string[] => [...tips, "--not", ...boundaries];

@@ -3,20 +3,25 @@ import { resolve } from "node:path";
 import { Failure, messageOf, runtimeError } from "../../domain/failure.ts";
 import { once } from "../../domain/text.ts";
 import { blobSizes } from "../../git/objects.ts";
-import type { Destination, RemoteRefs } from "../../git/push.ts";
-import { askRemote, fetchObjects, isAncestor, push, remoteMoved, trackDestination } from "../../git/push.ts";
+import {
+  askRemote,
+  type Destination,
+  fetchObjects,
+  push,
+  type RemoteRefs,
+  remoteMoved,
+  trackDestination,
+} from "../../git/push.ts";
 import { upstreamOf } from "../../git/remotes.ts";
-import type { Repository } from "../../git/repository.ts";
-import { readPosition } from "../../git/repository.ts";
+import { type Repository, readPosition } from "../../git/repository.ts";
+import { isAncestor } from "../../git/revisions.ts";
 import { runGit } from "../../git/run.ts";
 import { rememberCutFrom } from "../branch/target.ts";
 import { isSharedBranch } from "../branch/trunk.ts";
 import type { Context } from "../context.ts";
-import type { Outgoing } from "../journal/push.ts";
-import { pushEffect } from "../journal/push.ts";
+import { type Outgoing, pushEffect } from "../journal/push.ts";
 import { markPushed } from "../undo/undo-point.ts";
-import type { PushPlan } from "./destination.ts";
-import { isPushChosen, planPush } from "./destination.ts";
+import { isPushChosen, type PushPlan, planPush } from "./destination.ts";
 import { findOutgoing, outgoingAsLastFetched, scanOutgoing } from "./outgoing.ts";
 import { assertCleanBranchName } from "./outgoing-secrets.ts";
 

@@ -1,7 +1,11 @@
-import type { Entry, PathState } from "../../domain/diff/entries.ts";
-import { isAbsent, isRegularFile, modeOf, objectOf } from "../../domain/diff/entries.ts";
-import type { Version, VersionChange } from "../../domain/review/reviewed-version.ts";
-import { isSameVersion, nearestReviewedVersion } from "../../domain/review/reviewed-version.ts";
+import { inChunks } from "../../domain/collections.ts";
+import { type Entry, isAbsent, isRegularFile, modeOf, objectOf, type PathState } from "../../domain/diff/entries.ts";
+import {
+  isSameVersion,
+  nearestReviewedVersion,
+  type Version,
+  type VersionChange,
+} from "../../domain/review/reviewed-version.ts";
 import { blobSizes, readBlobs, writeBlobs } from "../../git/objects.ts";
 import type { Git } from "../../git/run.ts";
 
@@ -33,9 +37,7 @@ export async function reviewedStates(git: Git, open: OpenEntry[]): Promise<PathS
   }));
 
   const states: PathState[] = [];
-  for (let start = 0; start < usable.length; start += FILES_AT_ONCE) {
-    states.push(...(await compareBatch(git, usable.slice(start, start + FILES_AT_ONCE))));
-  }
+  for (const some of inChunks(usable, FILES_AT_ONCE)) states.push(...(await compareBatch(git, some)));
   return states;
 }
 

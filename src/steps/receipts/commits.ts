@@ -1,3 +1,4 @@
+import { gitPathsOf } from "../../domain/diff/entries.ts";
 import { maskStrings } from "../../domain/report/mask.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { LOG } from "../../git/log.ts";
@@ -21,7 +22,7 @@ export async function listUnreviewedCommits(
 ): Promise<NamedCommit[]> {
   const { entries } = await findUnreviewed(ctx, repo, await readRawDiff(repo, { from: base, to: tip }));
   if (entries.length === 0) return [];
-  const unreviewed = new Set(entries.map(({ gitPath }) => gitPath));
+  const unreviewed = new Set(gitPathsOf(entries));
   const options = ["--reverse", "--root", "-c", "--name-only", "--no-renames", "--no-relative", "--format=%x00%H %s"];
   const records = (await runGit(repo, [...LOG, ...options, ...revisions, "--"])).split("\0");
   const commits = records.flatMap((record) => {

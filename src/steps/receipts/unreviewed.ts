@@ -1,10 +1,8 @@
-import type { Entry, PathState } from "../../domain/diff/entries.ts";
-import { parseEntries } from "../../domain/diff/entries.ts";
+import { type Entry, gitPathsOf, type PathState, parseEntries } from "../../domain/diff/entries.ts";
 import { globMatcher } from "../../domain/globs.ts";
 import { withScratchObjects } from "../../git/index-file.ts";
 import type { Repository } from "../../git/repository.ts";
-import type { Receipt } from "../../receipts/receipts.ts";
-import { formatReceipts, loadReceipts, storeReceipts } from "../../receipts/receipts.ts";
+import { formatReceipts, loadReceipts, type Receipt, storeReceipts } from "../../receipts/receipts.ts";
 import type { Context } from "../context.ts";
 import { receiptsEffect, unstoredReceiptsSlot } from "../journal/review.ts";
 import { withoutExcluded } from "../snapshot/staging.ts";
@@ -36,7 +34,7 @@ export async function findUnreviewed(
   const entries = parseEntries(await withoutUnreviewable(ctx, raw));
   if (entries.length === 0) return { entries: [] };
   const more = (ctx.session.recall(unstoredReceiptsSlot(repo)) ?? "") + formatReceipts(pendingRaw, 10);
-  const stored = loadReceipts(repo, new Set(entries.map(({ gitPath }) => gitPath)), more);
+  const stored = loadReceipts(repo, new Set(gitPathsOf(entries)), more);
 
   const scores: number[] = [];
   const open: { entry: Entry; receipts: Receipt[] }[] = [];

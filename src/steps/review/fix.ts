@@ -1,17 +1,21 @@
-import type { Entry, PathState } from "../../domain/diff/entries.ts";
-import { isAbsent, objectOf, parseEntries } from "../../domain/diff/entries.ts";
+import { type Entry, isAbsent, objectOf, type PathState, parseEntries } from "../../domain/diff/entries.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
 import { once } from "../../domain/text.ts";
 import { withScratchObjects } from "../../git/index-file.ts";
 import { blobSizes } from "../../git/objects.ts";
 import type { Context } from "../context.ts";
-import type { Coverage, RoundPlan } from "../journal/review.ts";
-import { blockedRoundSlot, coverageSlot, earlierReviewSlot, isFixSlot } from "../journal/review.ts";
+import {
+  blockedRoundSlot,
+  type Coverage,
+  coverageSlot,
+  earlierReviewSlot,
+  isFixSlot,
+  type RoundPlan,
+} from "../journal/review.ts";
 import { snapshotKey } from "../journal/snapshot.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { recallSnapshot, workOf } from "../snapshot/work.ts";
-import type { Round, Section } from "./sections.ts";
-import { diffEntries } from "./sections.ts";
+import { diffEntries, type Round, type Section } from "./sections.ts";
 
 /** The round that this one follows: one that blocked, or one whose commit a hook refused. */
 export function earlierCoverage(ctx: Context, round: Round): Promise<Coverage | null> {

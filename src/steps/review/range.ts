@@ -6,8 +6,7 @@ import { shorten } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { readCommits } from "../../git/log.ts";
 import type { Repository } from "../../git/repository.ts";
-import { firstMergeBase } from "../../git/revisions.ts";
-import { tryGit } from "../../git/run.ts";
+import { findCommit, firstMergeBase } from "../../git/revisions.ts";
 import { findTarget } from "../branch/target.ts";
 import type { Context } from "../context.ts";
 import { blockedRoundSlot, rangeSlot } from "../journal/review.ts";
@@ -41,9 +40,7 @@ async function resolveRange(
 }
 
 async function commitNamed(repo: Repository, name: string): Promise<string> {
-  const isPlain = name !== "" && !/^[-^]|\0/.test(name);
-  const sha =
-    isPlain && (await tryGit(repo, ["rev-parse", "--quiet", "--verify", `${name}^{commit}`])).stdout.toString().trim();
+  const sha = name !== "" && !/^[-^]|\0/.test(name) && (await findCommit(repo, name));
   if (sha && /^\w+$/.test(sha)) return sha;
   const hint = existsSync(join(repo.root, name)) && name ? "Paths go after --." : "Give A..B, A...B or one commit.";
   throw configError(`${JSON.stringify(shorten(name, 100))} names no commit.`, hint);

@@ -6,8 +6,7 @@ import { packParts, type ShowOptions, showFiles } from "../../domain/diff/render
 import { SUMMARY } from "../../domain/diff/summarize.ts";
 import { Failure } from "../../domain/failure.ts";
 import type { Guidance } from "../../domain/message/prompt.ts";
-import type { Material } from "../../domain/prompt.ts";
-import { WrongAnswer } from "../../domain/prompt.ts";
+import { type Material, WrongAnswer } from "../../domain/prompt.ts";
 import type { Finding, Review } from "../../domain/review/answer.ts";
 import { combineReviews, contradictionIn, passes, placeFinding, topScoreFor } from "../../domain/review/findings.ts";
 import { type ReviewRules, reviewPrompt } from "../../domain/review/prompt.ts";

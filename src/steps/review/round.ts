@@ -11,10 +11,8 @@ import { lowest, saveReceipts } from "../receipts/unreviewed.ts";
 import { awaitFix } from "../snapshot/work.ts";
 import { dismissalNotes } from "./dismiss.ts";
 import { earlierCoverage, fixSection } from "./fix.ts";
-import type { ReviewProgress } from "./review.ts";
-import { offerReview } from "./review.ts";
-import type { Round, Section } from "./sections.ts";
-import { planRound, sectionsOf } from "./sections.ts";
+import { offerReview, type ReviewProgress } from "./review.ts";
+import { planRound, type Round, type Section, sectionsOf } from "./sections.ts";
 
 const PLAN_NOTE = "If the plan skips anything, judge only what it commits.";
 

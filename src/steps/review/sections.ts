@@ -1,5 +1,4 @@
-import type { Entry } from "../../domain/diff/entries.ts";
-import { formatEntries, parseEntries, statesOf } from "../../domain/diff/entries.ts";
+import { type Entry, formatEntries, parseEntries, statesOf } from "../../domain/diff/entries.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import { assertNoSecrets } from "../../domain/secrets/gate.ts";
 import { once } from "../../domain/text.ts";
@@ -7,8 +6,7 @@ import { withScratchObjects } from "../../git/index-file.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { readDiff } from "../diff/read-diff.ts";
-import type { RoundPlan } from "../journal/review.ts";
-import { COMMITS_UNDER_REVIEW, roundPlanSlot } from "../journal/review.ts";
+import { COMMITS_UNDER_REVIEW, type RoundPlan, roundPlanSlot } from "../journal/review.ts";
 import { findUnreviewed, lowest } from "../receipts/unreviewed.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { ReviewTarget } from "./review.ts";

@@ -1,9 +1,9 @@
-import { type PathStates, parseEntries, statesOf } from "../../domain/diff/entries.ts";
+import { type PathStates, statesOf } from "../../domain/diff/entries.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
 import { configError, Failure } from "../../domain/failure.ts";
 import { assertCleanText } from "../../domain/secrets/gate.ts";
 import { buildTree } from "../../git/build-trees.ts";
-import { readRawDiff } from "../../git/diff.ts";
+import { readEntries } from "../../git/diff.ts";
 import { type Hooks, requireMessageHook } from "../../git/hooks.ts";
 import { readIndexEntries } from "../../git/index-entries.ts";
 import { updateUserIndex } from "../../git/index-file.ts";
@@ -47,7 +47,7 @@ async function amend(
   const { snapshot, message: given } = await prepare();
   const taken = statesOf(snapshot?.entries() ?? [], "after");
   const [parent = null, ...otherParents] = old.parents;
-  const own = parseEntries(await readRawDiff(repo, { from: parent ?? repo.emptyTree, to: old.sha }));
+  const own = await readEntries(repo, { from: parent ?? repo.emptyTree, to: old.sha });
   const inParent = statesOf(own, "before");
   const files = [...new Set([...inParent.keys(), ...taken.keys()])].filter(
     (path) => !taken.has(path) || taken.get(path) !== inParent.get(path),

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
   type Entry,
+  gitPathsOf,
   isAbsent,
   isRegularFile,
   modeOf,
@@ -10,7 +11,7 @@ import {
   type PathStates,
 } from "../../domain/diff/entries.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
-import { gitPathsOf, readIndexEntries } from "../../git/index-entries.ts";
+import { readIndexEntries } from "../../git/index-entries.ts";
 import { mergeContents, readBlobs, writeBlobs } from "../../git/objects.ts";
 import type { Repository } from "../../git/repository.ts";
 

@@ -1,7 +1,7 @@
-import { type PathStates, parseEntries, statesOf, updatesToReach } from "../../domain/diff/entries.ts";
+import { type PathStates, updatesBetween, updatesToReach } from "../../domain/diff/entries.ts";
 import { Failure } from "../../domain/failure.ts";
 import { listGitPaths } from "../../domain/text.ts";
-import { readRawDiff } from "../../git/diff.ts";
+import { readEntries, readRawDiff } from "../../git/diff.ts";
 import { type Hooks, hookRefused } from "../../git/hooks.ts";
 import { updateIndex, withIndexCopy, withScratchObjects } from "../../git/index-file.ts";
 import type { PrivateIndex, Repository } from "../../git/repository.ts";
@@ -27,13 +27,13 @@ export async function runPreCommit(
 ): Promise<Rejection | undefined> {
   if (taken.size === 0 || !hooks.has("pre-commit")) return undefined;
   const index = withIndexCopy(repo);
-  await updateIndex(index, updatesToReach(parseEntries(await readRawDiff(index, { from: head })), taken));
-  const before = await observe(index, head);
+  await updateIndex(index, updatesToReach(await readEntries(index, { from: head }), taken));
+  const before = await readStagedAndOnDisk(index, head);
   const output = await hooks.run("pre-commit", [], { repo: index });
-  const after = await observe(index, head);
+  const after = await readStagedAndOnDisk(index, head);
 
-  const restaged = differences(before.staged, after.staged);
-  const changed = new Set([...restaged.keys(), ...differences(before.onDisk, after.onDisk).keys()]);
+  const restaged = updatesBetween(before.staged, after.staged);
+  const changed = new Set([...restaged.keys(), ...updatesBetween(before.onDisk, after.onDisk).keys()]);
   if (output === undefined && changed.size === 0) return undefined;
   const resume = ctx.spellResume();
   const failure =
@@ -48,13 +48,9 @@ export async function runPreCommit(
 }
 
 /** The raw diffs from `head` to the index and to its files on disk. */
-async function observe(index: PrivateIndex, head: string): Promise<{ staged: string; onDisk: string }> {
+async function readStagedAndOnDisk(index: PrivateIndex, head: string): Promise<{ staged: string; onDisk: string }> {
   const files = withIndexCopy(withScratchObjects(index));
   await runGit(files, ["add", "--update"]);
   const [staged, onDisk] = await Promise.all([readRawDiff(index, { from: head }), readRawDiff(files, { from: head })]);
   return { staged, onDisk };
-}
-
-function differences(before: string, after: string): PathStates {
-  return updatesToReach(parseEntries(before), statesOf(parseEntries(after), "after"));
 }

@@ -1,6 +1,5 @@
-import { parseEntries } from "../../domain/diff/entries.ts";
 import { once } from "../../domain/text.ts";
-import { readRawDiff } from "../../git/diff.ts";
+import { readEntries } from "../../git/diff.ts";
 import { announceRewrite, type Hooks, loadHooks } from "../../git/hooks.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
@@ -19,7 +18,7 @@ export async function replaceTip(
   content: NewContent,
 ): Promise<void> {
   const { from, to } = rewritten;
-  const index = await indexAfter(repo, parseEntries(await readRawDiff(repo, { from, to })), content);
+  const index = await indexAfter(repo, await readEntries(repo, { from, to }), content);
   ctx.session.record(rewrittenSlot(repo), rewritten);
   await moveBranch(ctx, repo, { kind, from, to, index });
 }

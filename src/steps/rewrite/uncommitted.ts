@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { parseEntries, statesOf } from "../../domain/diff/entries.ts";
+import { statesAfter } from "../../domain/diff/entries.ts";
 import { showPath, unquotePath } from "../../domain/diff/paths.ts";
 import { listSome } from "../../domain/text.ts";
 import { carrierCommit } from "../../git/fast-import.ts";
@@ -21,7 +21,7 @@ export async function captureWork(
   if (!isStored) throw writeDenied("The uncommitted changes could not be stored.");
   const unshown = leftOut.map(({ path, reason }) => `${showPath(path)} (${reason})`);
   if (unshown.length > 0) ctx.warn(`Not shown, so they stay uncommitted: ${listSome(unshown)}.`);
-  const states = statesOf(parseEntries(raw), "after");
+  const states = statesAfter(raw);
   const stamps = [...states.keys()].map((gitPath): [string, string] => [gitPath, stampOf(repo, gitPath)]);
   return { sha: await carrierCommit(repo, head, states), stamps, isOutdated: !isKept };
 }

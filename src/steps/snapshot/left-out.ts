@@ -1,22 +1,21 @@
 import { pathsIn } from "../../domain/diff/entries.ts";
-import { showPath, unquotePath } from "../../domain/diff/paths.ts";
+import { showPath } from "../../domain/diff/paths.ts";
 import { Failure } from "../../domain/failure.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
-import { listSome } from "../../domain/text.ts";
+import { listGitPaths, listSome } from "../../domain/text.ts";
 import type { LeftOut } from "../../domain/unsafe-files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/run.ts";
 import type { Unstaged } from "../../git/stage.ts";
 import type { Context } from "../context.ts";
-import type { SnapshotRecord } from "../journal/snapshot.ts";
-import { leftOutSlot } from "../journal/snapshot.ts";
+import { leftOutSlot, type SnapshotRecord } from "../journal/snapshot.ts";
 import { workOf } from "./work.ts";
 
 // Whatever a run does not take is named, so that nobody believes it reviewed or committed.
 
 const NAMED_FILES = 50;
 
-const listPaths = (gitPaths: string[]): string => listSome(gitPaths.map(unquotePath).map(showPath), NAMED_FILES);
+const listFiles = (gitPaths: string[]): string => listGitPaths(gitPaths, NAMED_FILES);
 
 function describeUnsafe(leftOut: LeftOut[]): string | false {
   const names = leftOut.map(({ path, reason }) => `${showPath(path)} (${reason})`);
@@ -31,7 +30,7 @@ export async function nameLeftOut(
   isAutoStaged: boolean,
 ): Promise<void> {
   const { changed, deleted, leftOut } = await unstaged;
-  const edits = listPaths([...changed, ...deleted]);
+  const edits = listFiles([...changed, ...deleted]);
   const cause = isAutoStaged
     ? `Left out, since they were edited after the run began: ${edits}.`
     : `Left out, since they are not staged: ${edits}. To take every change, run the command again with --all.`;
@@ -60,8 +59,8 @@ export function warnOfNewSnapshot(ctx: Context, before: SnapshotRecord, after: S
   const joined = [...now].filter((gitPath) => !then.has(gitPath));
   // Once some commits have landed, their files have not left the change but finished.
   const left = before.head === after.head ? [...then].filter((gitPath) => !now.has(gitPath)) : [];
-  if (joined.length > 0) ctx.warn(`Now part of the change: ${listPaths(joined)}.`);
-  if (left.length > 0) ctx.warn(`No longer part of the change: ${listPaths(left)}.`);
+  if (joined.length > 0) ctx.warn(`Now part of the change: ${listFiles(joined)}.`);
+  if (left.length > 0) ctx.warn(`No longer part of the change: ${listFiles(left)}.`);
 }
 
 export class NothingToTake extends Failure {

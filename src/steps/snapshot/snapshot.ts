@@ -1,5 +1,4 @@
-import type { Entry } from "../../domain/diff/entries.ts";
-import { parseEntries } from "../../domain/diff/entries.ts";
+import { type Entry, parseEntries } from "../../domain/diff/entries.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import { assertNoSecrets } from "../../domain/secrets/gate.ts";
 import { once } from "../../domain/text.ts";
@@ -8,8 +7,7 @@ import { withIndexCopy } from "../../git/index-file.ts";
 import type { PrivateIndex, Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { readDiff } from "../diff/read-diff.ts";
-import type { Scan, SnapshotRecord } from "../journal/snapshot.ts";
-import { scanSlot, snapshotKey } from "../journal/snapshot.ts";
+import { type Scan, type SnapshotRecord, scanSlot, snapshotKey } from "../journal/snapshot.ts";
 import type { PathSelection } from "./selection.ts";
 import { holdOnly } from "./staging.ts";
 

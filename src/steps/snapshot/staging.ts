@@ -1,13 +1,12 @@
-import { filterRaw, parseEntries, statesOf, unmergedPathsIn, updatesToReach } from "../../domain/diff/entries.ts";
-import { showPath, unquotePath } from "../../domain/diff/paths.ts";
+import { filterRaw, unmergedPathsIn, updatesBetween } from "../../domain/diff/entries.ts";
+import { unquotePath } from "../../domain/diff/paths.ts";
 import { Failure } from "../../domain/failure.ts";
-import { listSome } from "../../domain/text.ts";
+import { listGitPaths } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { updateIndex, withIndexCopy, withScratchObjects } from "../../git/index-file.ts";
 import type { PrivateIndex, Repository } from "../../git/repository.ts";
 import { isWriteDenied } from "../../git/run.ts";
-import type { Selection, Unstaged } from "../../git/stage.ts";
-import { stageEverything } from "../../git/stage.ts";
+import { type Selection, stageEverything, type Unstaged } from "../../git/stage.ts";
 
 /** Undefined when nothing is excluded. */
 export type PathTest = Selection["isExcluded"];
@@ -29,19 +28,18 @@ export function withoutExcluded(raw: string, isExcluded: PathTest): string {
 
 export async function listStaged(index: PrivateIndex, base: string): Promise<Staged> {
   const raw = await readRawDiff(index, { from: base });
-  const conflicted = unmergedPathsIn(raw).map((gitPath) => showPath(unquotePath(gitPath)));
+  const conflicted = unmergedPathsIn(raw);
   if (conflicted.length === 0) return { index, raw };
   throw new Failure(
     "UNRESOLVED_CONFLICTS",
-    `Unresolved conflicts in ${listSome(conflicted)}.`,
+    `Unresolved conflicts in ${listGitPaths(conflicted)}.`,
     "Resolve them, stage the files, and run this again.",
   );
 }
 
 /** Changes a private index so that it differs from its base by exactly `raw`. */
 export async function holdOnly(staged: Staged, raw: string): Promise<Staged> {
-  if (raw !== staged.raw)
-    await updateIndex(staged.index, updatesToReach(parseEntries(staged.raw), statesOf(parseEntries(raw), "after")));
+  if (raw !== staged.raw) await updateIndex(staged.index, updatesBetween(staged.raw, raw));
   return { index: staged.index, raw };
 }
 

@@ -1,23 +1,20 @@
-import { existsSync, readFileSync, unlinkSync } from "node:fs";
+import { existsSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import type { PathStates } from "../../domain/diff/entries.ts";
-import { parseEntries, statesOf, updatesToReach } from "../../domain/diff/entries.ts";
+import { type PathStates, parseEntries, statesAfter, updatesBetween } from "../../domain/diff/entries.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
 import { messageOf } from "../../domain/failure.ts";
-import { readRawDiff } from "../../git/diff.ts";
+import { readEntries, readRawDiff } from "../../git/diff.ts";
 import { writeIndexEntries } from "../../git/index-entries.ts";
 import { indexChecksum, updateUserIndex, withIndexCopy } from "../../git/index-file.ts";
-import type { AnyIndex, PrivateIndex, Repository } from "../../git/repository.ts";
-import { readPosition } from "../../git/repository.ts";
+import { type AnyIndex, type PrivateIndex, type Repository, readPosition } from "../../git/repository.ts";
 import { isWriteDenied } from "../../git/run.ts";
-import { writeAtomically } from "../../system/files.ts";
+import { readNote, writeNote } from "../../system/files.ts";
 import type { Context } from "../context.ts";
 import { seriesSlot } from "../journal/commit.ts";
 import { stagingEffect, workSlot } from "../journal/snapshot.ts";
 import type { PathSelection } from "./selection.ts";
 import type { Snapshot } from "./snapshot.ts";
-import type { Staged } from "./staging.ts";
-import { listStaged, withoutExcluded } from "./staging.ts";
+import { listStaged, type Staged, withoutExcluded } from "./staging.ts";
 import { recallSnapshot, workOf } from "./work.ts";
 
 // Our own staging must never be taken for the user's. It reaches their index only while commits are being made, or
@@ -26,7 +23,6 @@ import { recallSnapshot, workOf } from "./work.ts";
 const NOTE_FORMAT = 1;
 
 interface StagingNote {
-  version: number;
   base: string;
   raw: string;
 }
@@ -63,8 +59,8 @@ export async function readUserIndex(
 
 async function holdsOurStaging(index: PrivateIndex, raw: string): Promise<boolean> {
   try {
-    const note = JSON.parse(readFileSync(notePath(index), "utf8")) as StagingNote;
-    if (note.version !== NOTE_FORMAT) return false;
+    const note = readNote<StagingNote>(notePath(index), NOTE_FORMAT);
+    if (!note) return false;
     return (
       note.raw === raw || (note.base !== index.head && note.raw === (await readRawDiff(index, { from: note.base })))
     );
@@ -88,9 +84,9 @@ export async function stageSnapshot({ repo, base, selection }: Snapshot, raw: st
   const current = withoutExcluded(await readRawDiff(repo, { from: base }), selection.isExcluded);
   // A later run that took every change for named paths would take other people's.
   if (selection.patterns.length === 0) {
-    writeAtomically(notePath(repo), JSON.stringify({ version: NOTE_FORMAT, base, raw: wanted } satisfies StagingNote));
+    writeNote(notePath(repo), NOTE_FORMAT, { base, raw: wanted } satisfies StagingNote);
   }
-  await updateUserIndex(repo, updatesToReach(parseEntries(current), statesOf(parseEntries(wanted), "after")));
+  await updateUserIndex(repo, updatesBetween(current, wanted));
 }
 
 /** Takes what was not committed out of the user's index again, and puts back what they had staged there. */
@@ -100,11 +96,11 @@ export async function unstageRest(ctx: Context, snapshot: Snapshot, raw: string)
   const work = workOf(ctx, repo);
   const range = { from: (await readPosition(repo)).head ?? repo.emptyTree };
   const { isExcluded } = snapshot.selection;
-  const ours = statesOf(parseEntries(withoutExcluded(raw, isExcluded)), "after");
+  const ours = statesAfter(withoutExcluded(raw, isExcluded));
   const found = new Map(parseEntries(work.indexRaw ?? "").map((entry) => [entry.gitPath, entry]));
   const states: PathStates = new Map();
   for (const [gitPath, { after }] of found) if (!ours.has(gitPath)) states.set(gitPath, after);
-  for (const { gitPath, before, after } of parseEntries(await readRawDiff(repo, range))) {
+  for (const { gitPath, before, after } of await readEntries(repo, range)) {
     const theirs = found.get(gitPath);
     if (after === ours.get(gitPath)) states.set(gitPath, theirs?.before === before ? theirs.after : before);
     else states.delete(gitPath);

@@ -1,7 +1,13 @@
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
-import type { SnapshotRecord, Work } from "../journal/snapshot.ts";
-import { newBranchEffect, newBranchSlot, snapshotSlot, workSlot } from "../journal/snapshot.ts";
+import {
+  newBranchEffect,
+  newBranchSlot,
+  type SnapshotRecord,
+  snapshotSlot,
+  type Work,
+  workSlot,
+} from "../journal/snapshot.ts";
 
 export function workOf(ctx: Context, repo: Repository): Work {
   return ctx.session.recall(workSlot(repo)) as Work;

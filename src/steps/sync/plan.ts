@@ -1,9 +1,8 @@
 import { configError } from "../../domain/failure.ts";
 import { findHeldCommits, identityOf } from "../../git/held-commits.ts";
-import { isAncestor } from "../../git/push.ts";
 import { findReplacedTips, loadReplacements, readBranchPast } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
-import { firstMergeBase, listCommits } from "../../git/revisions.ts";
+import { firstMergeBase, isAncestor, listCommits } from "../../git/revisions.ts";
 import { tryGit } from "../../git/run.ts";
 import { readStoredCommits, type StoredCommit } from "../../git/write-commits.ts";
 import type { Context } from "../context.ts";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Entry, isAbsent, modeOf, type PathStates, parseEntries } from "../../domain/diff/entries.ts";
+import { type Entry, isAbsent, modeOf, type PathStates } from "../../domain/diff/entries.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
 import {
   type Conflict,
@@ -13,7 +13,7 @@ import { linesOf, type Piece, type Versions } from "../../domain/sync/markers.ts
 import type { MergedTree, TreeConflict } from "../../domain/sync/tree-conflicts.ts";
 import { buildTree } from "../../git/build-trees.ts";
 import { readTexts, splitConflictedFile } from "../../git/conflicted-files.ts";
-import { readRawDiff } from "../../git/diff.ts";
+import { readEntries } from "../../git/diff.ts";
 import { writeBlobs } from "../../git/objects.ts";
 import type { Repository } from "../../git/repository.ts";
 
@@ -64,7 +64,7 @@ export async function settleMerge(
   settlement: Settlement,
 ): Promise<{ tree: string; open: Conflict[] }> {
   const fromMerged = async (to: string): Promise<Map<string, Entry>> =>
-    new Map(parseEntries(await readRawDiff(repo, { from: merge.tree, to })).map((entry) => [entry.gitPath, entry]));
+    new Map((await readEntries(repo, { from: merge.tree, to })).map((entry) => [entry.gitPath, entry]));
   const [ours, theirs] = await Promise.all([fromMerged(merge.commits.ours), fromMerged(merge.commits.theirs)]);
   const toSide = bySide(merge, { base: new Map<string, Entry>(), ours, theirs });
   const mergedState = (gitPath: string): string => (ours.get(gitPath) ?? theirs.get(gitPath))?.before ?? "";

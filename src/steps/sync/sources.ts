@@ -1,9 +1,9 @@
 import { configError } from "../../domain/failure.ts";
 import { type Fetched, fetchBranches } from "../../git/fetch.ts";
-import { type Destination, isAncestor } from "../../git/push.ts";
+import type { Destination } from "../../git/push.ts";
 import { type RemoteSettings, upstreamOf } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
-import { findCommit } from "../../git/revisions.ts";
+import { findCommit, isAncestor } from "../../git/revisions.ts";
 import { tryGit } from "../../git/run.ts";
 import { findTarget } from "../branch/target.ts";
 import { isSharedBranch, isTrunk } from "../branch/trunk.ts";

@@ -1,11 +1,10 @@
-import { type Entry, isAbsent, type PathStates, parseEntries, statesOf } from "../../domain/diff/entries.ts";
+import { type Entry, gitPathsOf, isAbsent, type PathStates, statesOf } from "../../domain/diff/entries.ts";
 import { Failure } from "../../domain/failure.ts";
 import type { Versions } from "../../domain/sync/markers.ts";
 import { listGitPaths } from "../../domain/text.ts";
 import { buildTree } from "../../git/build-trees.ts";
-import { readRawDiff } from "../../git/diff.ts";
+import { readEntries } from "../../git/diff.ts";
 import { isSubmodule } from "../../git/file-update-plan.ts";
-import { gitPathsOf } from "../../git/index-entries.ts";
 import { withIndexCopy, writeTree } from "../../git/index-file.ts";
 import { mergeTrees } from "../../git/merge-tree.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -33,12 +32,10 @@ export async function carryUncommitted(
   head: string,
   tree: string,
 ): Promise<{ index: PathStates; files: Entry[] }> {
-  const changesBetween = async (from: string, to: string): Promise<Entry[]> =>
-    parseEntries(await readRawDiff(repo, { from, to }));
   const [committed, staged] = await Promise.all([treeOf(repo, head), writeTree(withIndexCopy(repo))]);
   const newStaged =
     staged === committed ? tree : await mergeWork(repo, { base: committed, ours: staged, theirs: tree });
-  const indexChanges = await changesBetween(staged, newStaged);
+  const indexChanges = await readEntries(repo, { from: staged, to: newStaged });
   const index = statesOf(indexChanges, "after");
 
   // Only edits to the paths that change matter, so the rest of the work tree is never read.
@@ -48,10 +45,8 @@ export async function carryUncommitted(
     if (offDisk.has(gitPath) || states.get(gitPath) === before) states.delete(gitPath);
   if (states.size === 0) return { index, files: indexChanges };
   const edited = await buildTree(repo, staged, states);
-  return {
-    index,
-    files: await changesBetween(edited, await mergeWork(repo, { base: staged, ours: edited, theirs: newStaged })),
-  };
+  const newEdited = await mergeWork(repo, { base: staged, ours: edited, theirs: newStaged });
+  return { index, files: await readEntries(repo, { from: edited, to: newEdited }) };
 }
 
 // The user's work is "ours", so that a merge driver that keeps one side keeps that. A new file stays in its folder.

@@ -1,7 +1,7 @@
-import { parseEntries, statesOf, updatesToReach } from "../../domain/diff/entries.ts";
+import { gitPathsOf, parseEntries, statesAfter, updatesToReach } from "../../domain/diff/entries.ts";
 import { plural } from "../../domain/text.ts";
 import { moveHead } from "../../git/commit.ts";
-import { readRawDiff } from "../../git/diff.ts";
+import { readEntries, readRawDiff } from "../../git/diff.ts";
 import { updateUserIndex, waitForIndexLock } from "../../git/index-file.ts";
 import { type Repository, readOperation } from "../../git/repository.ts";
 import { runGit, tryGit } from "../../git/run.ts";
@@ -26,8 +26,8 @@ export async function checkCommitsUndo(ctx: Context, repo: Repository, point: Co
       // The branch moves first. If we stop before the index follows, the changes are staged and a second undo finishes.
       await waitForIndexLock(repo);
       if (repo.head === tip) await moveHead(repo, tip, parent, "scha: undo");
-      const staged = parseEntries(await readRawDiff(repo, { from: base }));
-      await updateUserIndex(repo, updatesToReach(staged, statesOf(parseEntries(rawBefore), "after")));
+      const staged = await readEntries(repo, { from: base });
+      await updateUserIndex(repo, updatesToReach(staged, statesAfter(rawBefore)));
       const place = await leaveNewBranch(ctx, repo, point);
       forgetUndoPoint(repo);
       return { head: parent, note: `${place}The index is as it was before that run, and no file was changed.` };
@@ -38,10 +38,10 @@ export async function checkCommitsUndo(ctx: Context, repo: Repository, point: Co
 // What a refused commit or an exclusion left staged is the run's own, and not new.
 async function assertNothingStagedSince(repo: Repository, tip: string, ownRaw: string): Promise<void> {
   const own = new Set(parseEntries(ownRaw).map(({ gitPath, after }) => `${after} ${gitPath}`));
-  const added = parseEntries(await readRawDiff(repo, { from: tip })).filter(
+  const added = (await readEntries(repo, { from: tip })).filter(
     ({ gitPath, after }) => !own.has(`${after} ${gitPath}`),
   );
-  if (added.length > 0) throw stagedSince(added.map(({ gitPath }) => gitPath));
+  if (added.length > 0) throw stagedSince(gitPathsOf(added));
 }
 
 /** Goes back to where `--branch` started, if that takes no change of a file, and deletes the emptied branch. */

@@ -1,6 +1,6 @@
-import type { Entry } from "../../domain/diff/entries.ts";
+import { type Entry, gitPathsOf } from "../../domain/diff/entries.ts";
 import { planFileUpdate } from "../../git/file-update-plan.ts";
-import { gitPathsOf, readIndexEntries } from "../../git/index-entries.ts";
+import { readIndexEntries } from "../../git/index-entries.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import { assertNoOperation, assertOnlyCheckout } from "../move/guards.ts";

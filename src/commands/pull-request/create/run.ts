@@ -2,7 +2,7 @@ import { configError, Failure } from "../../../domain/failure.ts";
 import type { Content } from "../../../domain/pull-request/content.ts";
 import { joinLines, listSome, oneLine } from "../../../domain/text.ts";
 import type { Command, Completion, FlagsOf } from "../../../engine/command.ts";
-import { isAncestor } from "../../../git/push.ts";
+import { isAncestor } from "../../../git/revisions.ts";
 import { assertUnmoved } from "../../../steps/commit/series.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import { IS_UNPUSHED, POSITION, type Preview } from "../../../steps/journal/pull-request.ts";
