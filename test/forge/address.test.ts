@@ -167,6 +167,19 @@ describe("addressing a review on any forge", () => {
     await world.clone.git("clean", "-f");
   });
 
+  it("leaves what the user had staged in other files, even if it is nowhere else", async () => {
+    const [cli, pull] = [alice(), await reviewed({ "a.txt": "a\n" }, on("a.txt"))];
+    cli.stage({ "app.txt": "only in the index\n", "new.txt": "mine\n" });
+    cli.write("app.txt", "on disk\n");
+    const staged = cli.git("diff", "--cached");
+    const brief = await cli.run(ADDRESS);
+    cli.write("a.txt", "fixed\n");
+    const done = await cli.answer(await cli.answer(brief, replying("t1")));
+    expect(done.json.warnings.join()).toMatch(/before the first call.*app.txt, new.txt/);
+    expect(cli.git("diff", "--name-only", pull.sha, `origin/${pull.branch}`)).toBe("a.txt");
+    expect([cli.git("diff", "--cached"), cli.read("app.txt")]).toEqual([staged, "on disk\n"]);
+  });
+
   it("posts nothing while the fix is blocked or its push is refused, and keeps the replies until it is pushed", async () => {
     const [cli, pull] = [alice(), await reviewed({ "a.txt": "a\n" }, on("a.txt"))];
     const brief = await cli.run(ADDRESS);

@@ -22,19 +22,24 @@ function describeUnsafe(leftOut: LeftOut[]): string | false {
   return leftOut.length > 0 && `Left unstaged: ${listSome(names, NAMED_FILES)}.`;
 }
 
-/** Names the edits that a snapshot lacks. `isAutoStaged` says that it came from the work tree. */
+/** Why an edit is missing from a snapshot, by where the snapshot came from. */
+const CAUSES = {
+  index: (edits: string) =>
+    `Left out, since they are not staged: ${edits}. To take every change, run the command again with --all.`,
+  "work-tree": (edits: string) => `Left out, since they were edited after the run began: ${edits}.`,
+  narrowed: (edits: string) => `Left out, since they were edited before the first call or after the replies: ${edits}.`,
+};
+
+/** Names the edits that a snapshot lacks. */
 export async function nameLeftOut(
   ctx: Context,
   repo: Repository,
   unstaged: Promise<Unstaged>,
-  isAutoStaged: boolean,
+  source: keyof typeof CAUSES,
 ): Promise<void> {
   const { changed, deleted, leftOut } = await unstaged;
   const edits = listFiles([...changed, ...deleted]);
-  const cause = isAutoStaged
-    ? `Left out, since they were edited after the run began: ${edits}.`
-    : `Left out, since they are not staged: ${edits}. To take every change, run the command again with --all.`;
-  await keepWarning(ctx, repo, [edits && cause, describeUnsafe(leftOut)]);
+  await keepWarning(ctx, repo, [edits && CAUSES[source](edits), describeUnsafe(leftOut)]);
 }
 
 export function nameUnsafe(ctx: Context, repo: Repository, leftOut: LeftOut[]): Promise<void> {

@@ -21,6 +21,8 @@ interface PathPattern {
 
 export interface PathSelection extends Selection {
   patterns: PathPattern[];
+  /** Only some edits are taken, whatever their paths, so what is staged in other files is not this run's. */
+  isNarrowed?: boolean;
 }
 
 /** What `-- PATH…` and the exclusions select. Paths start at the `--repo` folder, as with `git -C`. */

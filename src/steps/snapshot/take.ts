@@ -60,7 +60,10 @@ interface Situation {
 
 /** The change that the run is about, scanned for secrets. */
 export async function takeSnapshot(ctx: Context, repo: Repository, options: SnapshotOptions): Promise<Snapshot> {
-  const selection = await selectPaths(ctx, repo, options.paths ?? [], options.exclude ?? []);
+  const selection = {
+    ...(await selectPaths(ctx, repo, options.paths ?? [], options.exclude ?? [])),
+    isNarrowed: options.narrow !== undefined,
+  };
   if (selection.patterns.length > 0) await followOtherCommits(ctx, repo, selection);
   const work = ctx.session.recall(workSlot(repo));
   const now = { ctx, repo, options, selection, work, userIndex: once(() => readUserIndex(ctx, repo, selection)) };
@@ -82,7 +85,9 @@ async function takeEarlier(now: Situation, { latest, autoStages }: Work): Promis
   const unstaged = listUnstaged(await snapshot.index(), selection);
   if (autoStages && !options.isPinned && (await hasDiscarded(snapshot, await unstaged)))
     return takeNew(now, "work-tree");
-  ctx.meanwhile(nameLeftOut(ctx, repo, unstaged, autoStages));
+  ctx.meanwhile(
+    nameLeftOut(ctx, repo, unstaged, selection.isNarrowed ? "narrowed" : autoStages ? "work-tree" : "index"),
+  );
   return snapshot;
 }
 
@@ -168,7 +173,7 @@ async function takeNew(now: Situation, source: "index" | "work-tree"): Promise<S
   const number = seen.find((other) => other.raw === raw && other.head === repo.head)?.number ?? seen.length + 1;
   const record = { number, branch: repo.branch, head: repo.head, raw, operation };
   ctx.meanwhile(
-    auto ? nameUnsafe(ctx, repo, auto.leftOut) : nameLeftOut(ctx, repo, listUnstaged(index, selection), false),
+    auto ? nameUnsafe(ctx, repo, auto.leftOut) : nameLeftOut(ctx, repo, listUnstaged(index, selection), "index"),
   );
   // Scanned before it is recorded, since a file's name can hold a secret too.
   const snapshot = await openSnapshot(ctx, repo, selection, record, index);

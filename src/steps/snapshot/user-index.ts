@@ -1,6 +1,13 @@
 import { existsSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { type PathStates, parseEntries, statesAfter, updatesBetween } from "../../domain/diff/entries.ts";
+import {
+  filterRaw,
+  type PathStates,
+  parseEntries,
+  pathsIn,
+  statesAfter,
+  updatesBetween,
+} from "../../domain/diff/entries.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
 import { messageOf } from "../../domain/failure.ts";
 import { readEntries, readRawDiff } from "../../git/diff.ts";
@@ -81,9 +88,11 @@ export function noteIndex(ctx: Context, repo: Repository, { raw, selectedRaw, is
 /** Puts a snapshot of the work tree into the user's index. `raw` is the snapshot as hooks have left it. */
 export async function stageSnapshot({ repo, base, selection }: Snapshot, raw: string): Promise<void> {
   const wanted = withoutExcluded(raw, selection.isExcluded);
-  const current = withoutExcluded(await readRawDiff(repo, { from: base }), selection.isExcluded);
+  const staged = withoutExcluded(await readRawDiff(repo, { from: base }), selection.isExcluded);
+  const taken = selection.isNarrowed && new Set(pathsIn(wanted));
+  const current = taken ? filterRaw(staged, (gitPath) => taken.has(gitPath)) : staged;
   // A later run that took every change for named paths would take other people's.
-  if (selection.patterns.length === 0) {
+  if (selection.patterns.length === 0 && !selection.isNarrowed) {
     writeNote(notePath(repo), NOTE_FORMAT, { base, raw: wanted } satisfies StagingNote);
   }
   await updateUserIndex(repo, updatesBetween(current, wanted));
