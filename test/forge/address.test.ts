@@ -180,6 +180,35 @@ describe("addressing a review on any forge", () => {
     expect([cli.git("diff", "--cached"), cli.read("app.txt")]).toEqual([staged, "on disk\n"]);
   });
 
+  it("says nothing while the only edit is tangled with earlier work, and names a way on that works", async () => {
+    const [cli, pull] = [alice(), await reviewed({ "a.txt": "a\n", "helper.txt": "one\n" }, on("a.txt"))];
+    cli.write("helper.txt", "half fixed\n");
+    const brief = await cli.run(ADDRESS);
+    expect(briefOf(brief)).toMatch(/commit them.*uncommitted changes[^\n]*\nhelper.txt/s);
+    cli.write("helper.txt", "fixed\n");
+    const held = (await cli.answer(brief, replying("t1"))).json;
+    expect(held).toMatchObject({ threads: [{ reply: "held" }], summary: expect.stringMatching(/commit.* address$/) });
+    expect(await repliesOn(pull)).toEqual([]);
+
+    const again = await cli.run(ADDRESS);
+    cli.git("commit", "-qam", "fix: the helper");
+    const done = (await cli.answer(await cli.answer(again, replying("t1")))).json;
+    expect(done).toMatchObject({ didPush: true, threads: [{ reply: "posted" }] });
+  });
+
+  it("is no longer the next command once it has dealt with a request for changes that has no thread", async () => {
+    const [cli, pull] = [alice(), await world.openPull({ "a.txt": "a\n" })];
+    const next = async () => (await cli.run(["status", ...JSON_OUTPUT])).json.next;
+    await pull.others.review(world.bob, { verdict: "changes-requested", body: "Add a heading" });
+    const brief = await cli.run(ADDRESS);
+    expect(await next()).toMatch(/ address$/);
+    cli.write("a.txt", "# A\na\n");
+    expect((await cli.answer(await cli.answer(brief, replying()))).json.didPush).toBe(true);
+    expect(await next()).toMatch(/ status$/);
+    await pull.others.review(world.bob, { verdict: "changes-requested", body: "And a footer" });
+    expect(await next()).toMatch(/ address$/);
+  });
+
   it("posts nothing while the fix is blocked or its push is refused, and keeps the replies until it is pushed", async () => {
     const [cli, pull] = [alice(), await reviewed({ "a.txt": "a\n" }, on("a.txt"))];
     const brief = await cli.run(ADDRESS);

@@ -3,6 +3,7 @@ import { ForgeError } from "../../forge/error.ts";
 import type { CheckState, Feedback, PullRequest, Standing } from "../../forge/types.ts";
 import { findCommit } from "../../git/revisions.ts";
 import type { Context } from "../../steps/context.ts";
+import { listAddressed } from "../../steps/pull-request/addressed.ts";
 import { lastAnswerTime, needsAnswer } from "../../steps/pull-request/feedback.ts";
 import { checkedOutBranch, type FoundPull, findBranchPull } from "../../steps/pull-request/find.ts";
 import type { PushedBranch } from "../../steps/pull-request/forge-access.ts";
@@ -49,13 +50,14 @@ export async function readPullStatus(
     known.then((pull) => baseAfterParent(ctx, forge, pull).catch(doWithout)),
   ]);
   const { pull } = standing;
-  const isCheckedOut = (await checkedOutBranch(found, pull)) !== undefined;
+  const source = await checkedOutBranch(found, pull);
+  const addressed = source && standing.changesRequestedBy.length > 0 ? await listAddressed(source.repo) : [];
   return {
     pull,
     status: toStatus(standing),
-    hasNewFeedback: feedback ? hasNewFeedback(standing, feedback) : standing.openThreads > 0,
+    hasNewFeedback: feedback ? hasNewFeedback(standing, feedback, addressed) : standing.openThreads > 0,
     betterBase,
-    isCheckedOut,
+    isCheckedOut: source !== undefined,
   };
 }
 
@@ -97,13 +99,16 @@ function toStatus({
 }
 
 /** A thread that we have answered stays open until its reviewer is back, and so does a request for changes. */
-function hasNewFeedback({ changesRequestedBy }: Standing, feedback: Feedback): boolean {
+function hasNewFeedback({ changesRequestedBy }: Standing, feedback: Feedback, addressed: string[]): boolean {
   const answeredAt = lastAnswerTime(feedback);
   return (
     feedback.threads.some(needsAnswer) ||
     feedback.summaries.some(
-      ({ verdict, author, createdAt }) =>
-        verdict === "changes-requested" && changesRequestedBy.includes(author) && Date.parse(createdAt) > answeredAt,
+      ({ id, verdict, author, createdAt }) =>
+        verdict === "changes-requested" &&
+        changesRequestedBy.includes(author) &&
+        Date.parse(createdAt) > answeredAt &&
+        !addressed.includes(id),
     )
   );
 }

@@ -1,5 +1,5 @@
 import type { Material, Prompt } from "../prompt.ts";
-import { joinLines, showPlace } from "../text.ts";
+import { joinLines, listPaths, showPlace } from "../text.ts";
 import task from "./address.md";
 
 /** Someone's words, masked and cut to size. */
@@ -38,6 +38,8 @@ export interface ShownFeedback {
   failedChecks: ShownCheck[];
   /** Absent when it is too long to show, and so to rewrite. */
   description?: string;
+  /** Files with changes from before the first call, which the run does not commit. */
+  uncommittedFiles: string[];
 }
 
 const VERDICTS: Record<string, string> = { approved: ", approved", "changes-requested": ", requests changes" };
@@ -55,7 +57,7 @@ function describeThread({ id, filePath, lineNumber, isOutdated, code, comments }
 }
 
 export function addressPrompt(feedback: ShownFeedback): Prompt {
-  const { url, hasConflicts, threads, summaries, failedChecks, description } = feedback;
+  const { url, hasConflicts, threads, summaries, failedChecks, description, uncommittedFiles } = feedback;
   const material = (title: string, parts: string[]): Material[] =>
     parts.length > 0 ? [{ title, subject: title, text: parts.join("\n\n") }] : [];
   const replies = threads.length > 0 ? '{"thread": "t1", "body": "...", "resolve": true}' : "";
@@ -65,11 +67,14 @@ export function addressPrompt(feedback: ShownFeedback): Prompt {
       threads.length > 0 &&
         "Reply to each thread with what you changed, or why not; the reply is posted after the push. Resolve only what you fixed.",
       description && 'If your edits make the description untrue, add "description" with the whole new text.',
+      uncommittedFiles.length > 0 &&
+        "Only edits from now on are committed. The uncommitted changes listed below stay out, and hold back the replies on their files: if they are your fix, commit them with git before you answer.",
       hasConflicts && "It also conflicts with its target: leave that for afterwards.",
     ),
     answerShape: `{"replies": [${replies}]}`,
     materials: [
       ...material("description", description ? [description] : []),
+      ...material("uncommitted changes", uncommittedFiles.length > 0 ? [listPaths(uncommittedFiles, 50)] : []),
       ...material("reviews", summaries.map(describeRemark)),
       ...material("open threads", threads.map(describeThread)),
       ...material(

@@ -14,6 +14,8 @@ export interface OfferedFeedback extends ShownFeedback {
   seen: EditableFields;
   /** git's raw diff of what was uncommitted, which is not this run's to commit. */
   uncommittedRaw: string;
+  /** The forge's ids of the summaries that request changes. */
+  changeRequestIds: string[];
 }
 
 export const OFFERED_FEEDBACK = slot<OfferedFeedback>("address:feedback");

@@ -7,13 +7,19 @@ import { mergeTrees } from "../../git/merge-tree.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 
+/** The entries of the uncommitted change `raw` that are not as `earlierRaw` had them. */
+export function editedSince(earlierRaw: string, raw: string): Entry[] {
+  const earlier = statesOf(parseEntries(earlierRaw), "after");
+  return parseEntries(raw).filter(({ gitPath, after }) => earlier.get(gitPath) !== after);
+}
+
 /**
  * Narrows the uncommitted change `raw` to what was edited after `earlierRaw`, so that work which the user had lying
  * about is not published. In a file that holds both, git's merge tells them apart; where it cannot, the file stays out.
  */
 export async function editsSince(ctx: Context, repo: Repository, earlierRaw: string, raw: string): Promise<string> {
   const earlier = statesAfter(earlierRaw);
-  const edited = parseEntries(raw).filter(({ gitPath, after }) => earlier.get(gitPath) !== after);
+  const edited = editedSince(earlierRaw, raw);
   const isMixed = ({ gitPath, before }: Entry): boolean => (earlier.get(gitPath) ?? before) !== before;
   const mixed = edited.filter(isMixed);
   if (mixed.length === 0) return formatEntries(edited);

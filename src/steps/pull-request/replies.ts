@@ -22,6 +22,8 @@ export interface Answering {
   threads: OfferedThread[];
   replies: Reply[];
   uncommitted: string[];
+  /** None of the agent's edits could be pushed, so any reply may be untrue. */
+  isFixLeftOut: boolean;
 }
 
 export const unanswered = ({ id, filePath, lineNumber }: OfferedThread): ThreadOutcome => ({
@@ -38,7 +40,7 @@ export async function answerThreads(
   answering: Answering,
   report: (outcomes: ThreadOutcome[]) => void,
 ): Promise<ThreadOutcome[]> {
-  const { forge, pull, threads, replies, uncommitted } = answering;
+  const { forge, pull, threads, replies, uncommitted, isFixLeftOut } = answering;
   const outcomes = new Map(threads.map((thread) => [thread.id, unanswered(thread)]));
   const note = (thread: OfferedThread, fields: Partial<ThreadOutcome>): void => {
     outcomes.set(thread.id, { ...unanswered(thread), ...fields });
@@ -62,7 +64,9 @@ export async function answerThreads(
       const hasFollowUp = news.some((comment) => !isReply(comment));
       const holdReason = uncommitted.includes(offered.filePath ?? "")
         ? "the file still has uncommitted changes"
-        : hasFollowUp && "someone has written there since";
+        : isFixLeftOut
+          ? "the edits are not committed"
+          : hasFollowUp && "someone has written there since";
       if (!isAnswered && now && holdReason) {
         warnLater(`Held back, since ${holdReason}`, offered);
         note(offered, { reply: "held" });

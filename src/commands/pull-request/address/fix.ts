@@ -8,7 +8,7 @@ import { readStoredCommits } from "../../../git/write-commits.ts";
 import { commitsMade } from "../../../steps/commit/series.ts";
 import type { Context } from "../../../steps/context.ts";
 import { ANSWERED_HEAD, type OfferedFeedback, SHIPPING_FROM } from "../../../steps/journal/address.ts";
-import { editsSince } from "../../../steps/pull-request/edits-since.ts";
+import { editedSince, editsSince } from "../../../steps/pull-request/edits-since.ts";
 import type { PushedBranch } from "../../../steps/pull-request/forge-access.ts";
 import { askRemoteTip } from "../../../steps/pull-request/route.ts";
 import { planPush } from "../../../steps/push/destination.ts";
@@ -56,6 +56,13 @@ export async function shipFix(
     throw error.advising(`Once the fix is pushed, post the replies: ${ctx.spellResume()}`);
   });
   return sha && settle(sha);
+}
+
+/** True if files were edited since the first call, and none of it could be told from the work that lay there before. */
+export async function isFixLeftOut({ ctx, repo }: Job, { uncommittedRaw }: OfferedFeedback): Promise<boolean> {
+  if (uncommittedRaw === "" || ctx.session.recall(SHIPPING_FROM)) return false;
+  const { raw } = await stagePrivately(repo, repo.head as string, undefined, false);
+  return editedSince(uncommittedRaw, raw).length > 0;
 }
 
 /** Whether `head` has the commits, or their changes under other ids. */

@@ -1,4 +1,7 @@
+import { pathsIn } from "../../../domain/diff/entries.ts";
+import { unquotePath } from "../../../domain/diff/paths.ts";
 import { Failure } from "../../../domain/failure.ts";
+import { maskStrings } from "../../../domain/report/mask.ts";
 import { findCommit } from "../../../git/revisions.ts";
 import type { Context } from "../../../steps/context.ts";
 import type { OfferedFeedback } from "../../../steps/journal/address.ts";
@@ -58,5 +61,7 @@ export async function gatherFeedback(ctx: Context, found: FoundPull): Promise<Of
     hasConflicts: standing.hasConflicts === true,
     seen: editableFields(pull),
     uncommittedRaw: uncommitted.raw,
+    uncommittedFiles: await maskStrings(pathsIn(uncommitted.raw).map(unquotePath)),
+    changeRequestIds: summaries.flatMap(({ id, verdict }) => (verdict === "changes-requested" ? id : [])),
   };
 }

@@ -2,7 +2,7 @@ import { showPath } from "../../../domain/diff/paths.ts";
 import { addressPrompt } from "../../../domain/pull-request/feedback.ts";
 import type { AddressAnswer } from "../../../domain/pull-request/replies.ts";
 import { assertCleanText } from "../../../domain/secrets/gate.ts";
-import { joinLines, plural } from "../../../domain/text.ts";
+import { joinLines, listPaths, plural } from "../../../domain/text.ts";
 import type { Command, Completion } from "../../../engine/command.ts";
 import type { Forge, PullRequest } from "../../../forge/types.ts";
 import type { Context, Report } from "../../../steps/context.ts";
@@ -12,6 +12,7 @@ import {
   type OfferedFeedback,
   SHIPPING_FROM,
 } from "../../../steps/journal/address.ts";
+import { noteAddressed } from "../../../steps/pull-request/addressed.ts";
 import { gateContent } from "../../../steps/pull-request/content.ts";
 import { applyEdit, planEdit } from "../../../steps/pull-request/edit.ts";
 import { assertOpen, type FoundPull, findPullRequest, requireCheckedOut } from "../../../steps/pull-request/find.ts";
@@ -20,7 +21,7 @@ import { answerThreads, unanswered } from "../../../steps/pull-request/replies.t
 import { type Job, runJob } from "../../pipeline/job.ts";
 import { PIPELINE_OUTPUT } from "../../pipeline/result.ts";
 import type { addressPullRequest } from "./definition.ts";
-import { awaitFix, shipFix } from "./fix.ts";
+import { awaitFix, isFixLeftOut, shipFix } from "./fix.ts";
 import { gatherFeedback } from "./gather.ts";
 import type { AddressFields } from "./schema.ts";
 
@@ -90,21 +91,36 @@ async function carryOut(
   if (!sha) return { status: "ok", summary: "The fix is not pushed, so no reply was posted.", exitCode: 4 };
 
   const pull = await awaitFix(ctx, forge, source, before, sha);
-  const answering = { forge, pull, threads: feedback.threads, replies, uncommitted: await listUncommitted(repo) };
+  const hasShipped = ctx.session.recall(SHIPPING_FROM) !== undefined;
+  const uncommitted = await listUncommitted(repo);
+  if (!hasShipped && uncommitted.length > 0)
+    ctx.warn(`Still uncommitted, and so not pushed: ${listPaths(uncommitted)}.`);
+  const answering = {
+    forge,
+    pull,
+    threads: feedback.threads,
+    replies,
+    uncommitted,
+    isFixLeftOut: await isFixLeftOut(job, feedback),
+  };
   const outcomes = await answerThreads(ctx, answering, (threads) => report({ threads }));
   const descriptionUpdated =
     description !== undefined && (await updateDescription(ctx, forge, pull, feedback, description));
   report({ descriptionUpdated });
+  await noteAddressed(repo, feedback.changeRequestIds);
 
   const posted = outcomes.filter(({ reply }) => reply === "posted").length;
   const resolved = outcomes.filter((outcome) => outcome.resolved).length;
   const done = [
-    ctx.session.recall(SHIPPING_FROM) ? "Pushed the fix" : "Had nothing to push",
+    hasShipped ? "Pushed the fix" : "Had nothing to push",
     `posted ${count(posted)}`,
     resolved > 0 && `resolved ${plural(resolved, "thread")}`,
     descriptionUpdated && "updated the description",
   ];
-  return { status: "ok", summary: `${done.filter(Boolean).join(", ")}. Next: ${ctx.spell("status", "--wait")}` };
+  const next = outcomes.some(({ reply }) => reply === "held")
+    ? `${uncommitted.length > 0 ? "commit what belongs to the fix and set the rest aside, then " : ""}${ctx.spell("pull-request", "address")}`
+    : ctx.spell("status", "--wait");
+  return { status: "ok", summary: `${done.filter(Boolean).join(", ")}. Next: ${next}` };
 }
 
 const count = (replies: number): string => `${replies} ${replies === 1 ? "reply" : "replies"}`;
