@@ -65,6 +65,11 @@ test.each([
   expect([json.error.message, stateOf(r)]).toEqual([expect.stringContaining(cause), before]);
 });
 
+test("--message is refused, with the flag that rewords", async () => {
+  const { code, json } = await amend(threeCommits(), ["--message", "fix: new words"]);
+  expect([code, json.error.hint]).toEqual([3, expect.stringContaining("--commit-message")]);
+});
+
 test("a dry run changes nothing", async () => {
   const r = threeCommits();
   r.write("b.js", "b\n");

@@ -15,6 +15,13 @@ import type { CommitFields } from "./schema.ts";
 /** `commit --amend`. It asks the agent for nothing. */
 export async function amend(ctx: Context, flags: CommitFlags, report: Report<CommitFields>): Promise<Completion> {
   if (flags.repo.length > 1) throw configError("--amend takes one repository.", "Give --repo once.");
+  // git's own --message means the exact words, so this slip is a likely one.
+  if (flags.message !== undefined) {
+    throw configError(
+      "--amend and --message cannot be used together, since an amend writes no message itself.",
+      "Give the exact words as --commit-message, or leave it out to keep the message.",
+    );
+  }
   const repo = await ctx.repository();
   const { commits } = await amendLastCommit(ctx, repo, () => prepareAmendment(ctx, flags, repo));
   const { sha, message, files, isNew } = commits[0] as Rewritten["commits"][number];

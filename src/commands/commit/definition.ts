@@ -8,7 +8,7 @@ export const commit = defineCommand({
     ...SPLIT,
     amend: {
       type: "boolean",
-      excludes: ["message", "split", "branch"],
+      excludes: ["split", "branch"],
       description: "Fold the change into the last commit; --commit-message rewords it",
     },
     ...COMMIT_MESSAGE,
