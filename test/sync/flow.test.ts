@@ -96,6 +96,24 @@ describe("the target", () => {
     expect(r.git("rev-parse", "HEAD^")).toBe(release);
   });
 
+  test("stays the one that --onto moved the branch to, through a push, until an undo", async () => {
+    const { r, origin, mate } = team();
+    const target = async () => (await r.json("status")).json.target;
+    origin.git("branch", "dev", "main");
+    mate.push({ "d.txt": "d\n" }, "feat: on dev", "dev");
+    r.git("branch", "-qu", "origin/main");
+    r.commit({ "mine.txt": "mine\n" }, "feat: mine");
+    await sync(r, ["--onto", "dev"]);
+    expect(await target()).toBe("dev");
+    await r.run(["undo"]);
+    expect(await target()).toBe("main");
+
+    await sync(r, ["--onto", "dev"]);
+    expect((await r.answer(await r.json("push"))).json.didPush).toBe(true);
+    mate.push({ "m.txt": "m\n" });
+    expect((await sync(r)).json).toMatchObject({ target: "origin/dev", method: null });
+  });
+
   test("is the remote branch that the branch was cut from", async () => {
     const { r, origin, mate } = team();
     origin.git("branch", "release/2", "main");

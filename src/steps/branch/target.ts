@@ -102,12 +102,22 @@ export async function rememberTarget(repo: Repository, branch: string, remote: s
 }
 
 export async function rememberCutFrom(repo: Repository, branch: string, remote: string, name: string): Promise<void> {
-  await tryGit(repo, ["config", `branch.${branch}.${CUT_FROM}`, `${remote} ${name}`]);
+  await writeCutFromNote(repo, branch, `${remote} ${name}`);
+}
+
+/** The note of where the branch was cut from, as "<remote> <name>". */
+export function cutFromNote(branch: string, settings: RemoteSettings): string | null {
+  return settings.get(`branch.${branch}.${CUT_FROM}`) ?? null;
+}
+
+export async function writeCutFromNote(repo: Repository, branch: string, note: string | null): Promise<void> {
+  const key = `branch.${branch}.${CUT_FROM}`;
+  await tryGit(repo, note === null ? ["config", "--unset", key] : ["config", key, note]);
 }
 
 /** The name of the remote branch that `branch` was cut from, if that is known. */
 export function cutFrom(branch: string, settings: RemoteSettings): string | undefined {
   const upstream = upstreamOf(branch, settings);
-  const remembered = settings.get(`branch.${branch}.${CUT_FROM}`)?.split(" ")[1];
+  const remembered = cutFromNote(branch, settings)?.split(" ")[1];
   return remembered ?? (upstream && isCutFrom(branch, upstream, settings) ? upstream.branch : undefined);
 }

@@ -29,6 +29,8 @@ export const syncHooksEffect = repositoryEffect<true>("sync-hooks");
 export interface Source {
   name: string;
   sha: string;
+  /** Absent unless it is a remote's branch. */
+  place?: { remote: string; branch: string };
 }
 
 export type SyncStep = { pick: string } | { merge: Source };
@@ -51,5 +53,7 @@ export interface SyncPlan {
   held: string[];
   /** Set if commits that were taken in are copied, so that the result replaces the remote's tip as well. */
   replacesRemote?: { needsForce: boolean };
+  /** Set if --onto names a remote branch, so that later runs do not take its commits for this branch's own. */
+  cutFrom?: { before: string | null; after: string };
   warnings: string[];
 }

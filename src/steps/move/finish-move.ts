@@ -11,6 +11,7 @@ import { findCommit, isAncestor } from "../../git/revisions.ts";
 import { tryGit, writeDenied } from "../../git/run.ts";
 import { readNote, writeNote } from "../../system/files.ts";
 import { waitForLock } from "../../system/lock.ts";
+import { writeCutFromNote } from "../branch/target.ts";
 import type { Context } from "../context.ts";
 import { forgetUndoPoint, storeUndoPoint } from "../undo/undo-point.ts";
 import type { Move } from "./move.ts";
@@ -111,6 +112,7 @@ export async function followBranch(
   if (move.files.length > 0 && existsSync(join(repo.gitDir, "info", "sparse-checkout")))
     await tryGit(repo, ["sparse-checkout", "reapply"]);
   rememberReplacements(repo, move);
+  if (move.branch && move.cutFrom) await writeCutFromNote(repo, move.branch, move.cutFrom.after);
   if (move.kind === "undo") forgetUndoPoint(repo);
   else storeUndoPoint(repo, { tip: move.to, move });
   forgetMove(repo);

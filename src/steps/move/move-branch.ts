@@ -32,6 +32,7 @@ export interface MoveRequest extends Moved {
   /** By default, `to` replaces `from`. */
   replacements?: Replacement[];
   sources?: string[];
+  cutFrom?: Move["cutFrom"];
 }
 
 /** This session's move, if it has happened. */
@@ -47,7 +48,7 @@ async function findLandedMove(ctx: Context, repo: Repository): Promise<Moved | u
 
 /** Moves the current branch once, if it is still at `from`, and brings the index and the files along. */
 export async function moveBranch(ctx: Context, repo: Repository, request: MoveRequest): Promise<void> {
-  const { kind, from, to, files = [], replacements = [{ from, to }], sources = [] } = request;
+  const { kind, from, to, files = [], replacements = [{ from, to }], sources = [], cutFrom } = request;
   const { branch } = repo;
   await ctx.session.effect(moveEffect(repo), {
     probe: () => findLandedMove(ctx, repo),
@@ -57,7 +58,7 @@ export async function moveBranch(ctx: Context, repo: Repository, request: MoveRe
       const index = [...request.index]
         .map(([gitPath, after]) => ({ gitPath, before: states.get(gitPath) as string, after }))
         .filter(({ before, after }) => before !== after);
-      await performMove(ctx, repo, { kind, branch, from, to, index, marks, files, replacements, sources });
+      await performMove(ctx, repo, { kind, branch, from, to, index, marks, files, replacements, sources, cutFrom });
       return { from, to };
     },
   });

@@ -18,4 +18,6 @@ export interface Move {
   replacements: Replacement[];
   /** Other people's tips that `to` builds on. That a remote has their commits does not make the move a pushed one. */
   sources: string[];
+  /** The note of where the branch was cut from, if it moves onto another remote branch. */
+  cutFrom?: { before: string | null; after: string | null };
 }

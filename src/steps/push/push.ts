@@ -16,7 +16,7 @@ import { upstreamOf } from "../../git/remotes.ts";
 import { type Repository, readPosition } from "../../git/repository.ts";
 import { isAncestor } from "../../git/revisions.ts";
 import { runGit } from "../../git/run.ts";
-import { rememberCutFrom } from "../branch/target.ts";
+import { cutFromNote, rememberCutFrom } from "../branch/target.ts";
 import { isSharedBranch } from "../branch/trunk.ts";
 import type { Context } from "../context.ts";
 import { type Outgoing, pushEffect } from "../journal/push.ts";
@@ -201,7 +201,8 @@ async function notePush(
       (upstream && (upstream.remote !== destination.remote || upstream.branch === destination.branch))
     )
       return;
-    if (upstream) await rememberCutFrom(repo, branch, upstream.remote, upstream.branch);
+    if (upstream && !cutFromNote(branch, settings))
+      await rememberCutFrom(repo, branch, upstream.remote, upstream.branch);
     await trackDestination(repo, branch, destination);
   } catch (error) {
     ctx.debug(`The push could not be noted: ${messageOf(error)}`);

@@ -56,6 +56,7 @@ export async function planSync(
     target,
     takenCount: incoming.commits.length,
     replacesRemote: incoming.commits.length > 0 ? { needsForce: incoming.replacedBy === "git" } : undefined,
+    cutFrom: wantsMerge ? undefined : sources.cutFrom,
     warnings: [
       holdsMerge && !wantsMerge && !isUntouched && "The branch holds a merge, so it is merged and not rebased.",
       incoming.replacedBy === "git" && `Commits of ${remote?.name} that plain git rewrote here are not taken back in.`,

@@ -5,10 +5,10 @@ import { type RemoteSettings, upstreamOf } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
 import { findCommit, isAncestor } from "../../git/revisions.ts";
 import { tryGit } from "../../git/run.ts";
-import { findTarget } from "../branch/target.ts";
+import { cutFromNote, findTarget } from "../branch/target.ts";
 import { isSharedBranch, isTrunk } from "../branch/trunk.ts";
 import type { Context } from "../context.ts";
-import type { Source } from "../journal/sync.ts";
+import type { Source, SyncPlan } from "../journal/sync.ts";
 import { askAboutBranch } from "../pull-request/find.ts";
 import { planPush } from "../push/destination.ts";
 
@@ -17,6 +17,7 @@ export interface Sources {
   remote: Source | null;
   /** Null on a trunk, which follows only its remote. */
   target: Source | null;
+  cutFrom?: SyncPlan["cutFrom"];
 }
 
 /** Fetches a branch, and with a remote's first the others that are likely to be needed. */
@@ -54,7 +55,19 @@ export async function fetchSources(ctx: Context, repo: Repository, branch: strin
     ? await resolveOnto(ctx, repo, fetch, settings, onto)
     : await fetchTarget(ctx, repo, fetch, { pullRequestBase, home: destination?.remote });
   if (!target) throw configError(`Cannot tell which branch ${branch} is meant for.`, "Name it with --onto REF.");
-  return { remote, target };
+  const { place } = target;
+  if (!onto || !place || target.name === remote?.name) return { remote, target };
+  if (pullRequestBase && pullRequestBase !== place.branch) {
+    const retarget = ctx.spell("pull-request", "update", "--target-branch", place.branch);
+    ctx.warn(
+      `The pull request still targets ${pullRequestBase}, and so will the next sync. To change that: ${retarget}`,
+    );
+  }
+  return {
+    remote,
+    target,
+    cutFrom: { before: cutFromNote(branch, settings), after: `${place.remote} ${place.branch}` },
+  };
 }
 
 function createFetcher(ctx: Context, repo: Repository, settings: RemoteSettings, likely: string[]): Fetcher {
@@ -74,7 +87,7 @@ function createFetcher(ctx: Context, repo: Repository, settings: RemoteSettings,
 
 async function findOnRemote(fetch: Fetcher, remote: string, name: string): Promise<Source | undefined> {
   const sha = (await fetch(remote, name)).tips.get(name);
-  return sha ? { name: `${remote}/${name}`, sha } : undefined;
+  return sha ? { name: `${remote}/${name}`, sha, place: { remote, branch: name } } : undefined;
 }
 
 /** A target that the remote has deleted, as after the merge of a stack's parent, gives way to the next. */

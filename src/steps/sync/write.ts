@@ -57,14 +57,14 @@ async function checkMerge(repo: Repository, hooks: Hooks, commit: NewCommit): Pr
 
 /** Moves the branch to the new commits, with the index and the files. */
 export async function adoptSynced(ctx: Context, repo: Repository, plan: SyncPlan, { tip }: Synced): Promise<void> {
-  const { head, remote, target, replacesRemote } = plan;
+  const { head, remote, target, replacesRemote, cutFrom } = plan;
   const candidates: Replacement[] = [{ from: head, to: tip }];
   if (remote && replacesRemote) candidates.push({ from: remote.sha, to: tip, ...replacesRemote });
   const replacements: Replacement[] = [];
   for (const candidate of candidates) if (!(await isAncestor(repo, candidate.from, tip))) replacements.push(candidate);
   const sources = [remote, target].flatMap((source) => source?.sha ?? []);
   const carried = await carryUncommitted(repo, head, tip);
-  await moveBranch(ctx, repo, { kind: "sync", from: head, to: tip, ...carried, replacements, sources });
+  await moveBranch(ctx, repo, { kind: "sync", from: head, to: tip, ...carried, replacements, sources, cutFrom });
   // A submodule that lags looks like an edit, and the next commit would move it back.
   const lagging = carried.files
     .filter(({ gitPath, after }) => isSubmodule(after) && existsSync(join(repo.root, unquotePath(gitPath), ".git")))

@@ -33,6 +33,7 @@ const undoPoint = z.union([
       files: entries,
       replacements: z.array(z.object({ from: sha, to: sha })),
       sources: z.array(sha),
+      cutFrom: z.optional(z.object({ before: branch, after: branch })),
     }),
   }),
 ]);

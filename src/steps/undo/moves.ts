@@ -34,6 +34,7 @@ export async function checkMoveUndo(ctx: Context, repo: Repository, point: MoveU
     index: reversed(move.index),
     marks: [...move.marks, ...marks],
     files: reversed(move.files),
+    cutFrom: move.cutFrom && { before: move.cutFrom.after, after: move.cutFrom.before },
   };
   if (ctx.isDryRun) assertFilesFit(await planFileUpdate(repo, back.files), "undo");
   return {
