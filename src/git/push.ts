@@ -134,6 +134,6 @@ export async function transportFailure(
   const output = shorten(await maskSecrets(`${stdout}${stderr}`.replace(/(\/\/)[^/@\s]+@/g, "$1").trim()), 4000);
   const hint = /submodule paths contain changes/.test(output)
     ? "Push that submodule first, then resume."
-    : "Fix what git reports, then resume: only the push is tried again.";
+    : "Fix what git reports, then resume: only the push is tried again. If the code needs a fix, make it and start a new run.";
   return runtimeError(`${what} failed: ${output}`, hint);
 }

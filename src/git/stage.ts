@@ -5,7 +5,7 @@ import { messageOf } from "../domain/failure.ts";
 import { LIMITS, megabytes } from "../domain/limits.ts";
 import { installedFolderFinder, type LeftOut, OWN_FOLDER, unsafeReason } from "../domain/unsafe-files.ts";
 import { lstatIfPresent } from "../system/files.ts";
-import type { PrivateIndex } from "./repository.ts";
+import type { PrivateIndex, Repository } from "./repository.ts";
 import { gitFailure, isWriteDenied, runGit, tryGit } from "./run.ts";
 
 const LARGEST_KEY_BYTES = 32 * 1024;
@@ -83,4 +83,10 @@ export async function stageEverything(index: PrivateIndex, selection: Selection)
   await update(["--force-remove"], unstaged.deleted);
   await update(["--add", "--remove", "--replace"], unstaged.changed);
   return unstaged;
+}
+
+/** Staged, unstaged and untracked. */
+export async function listUncommitted(repo: Repository): Promise<string[]> {
+  const listing = await runGit(repo, STATUS);
+  return [...new Set(listing.split("\n").flatMap((line) => (line ? unquotePath(line.slice(3)) : [])))];
 }

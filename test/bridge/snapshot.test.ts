@@ -198,7 +198,8 @@ test("conflicts block before anything is staged; the resolved merge keeps its pa
 
   r.stage({ "README.md": "both\n" });
   const pause = await r.bridge(["--split", "hunks"]);
-  expect(pause.json.pendingTurns).toMatchObject([{ purpose: "code-review" }]);
+  // The staged diff, and the resolution beside both sides.
+  expect(pause.json.pendingTurns).toMatchObject([{ purpose: "code-review" }, { purpose: "code-review" }]);
   await r.answer(pause);
   expect(r.git("log", "-1", "--format=%B")).toBe("Merge branch 'side' into work");
   expect(r.git("log", "-1", "--format=%P").split(" ")).toHaveLength(2);

@@ -54,7 +54,7 @@ async function reviewAndCommit(job: Job, flags: Flags): Promise<Completion> {
   }
 
   const sha = await commitChange(job, snapshot, offered, verdict as RoundVerdict);
-  const reviewed = { earlier, skipsNothing: !offered.plan?.skipped?.length };
+  const reviewed = { commits: verdict?.commits ?? [], skipsNothing: !offered.plan?.skipped?.length };
   const pushed = publishing && (await pushReviewed(job, publishing, { branch, sha, head, reviewed }));
   if (!pushed) return { status: "passed", summary: "Reviewed and committed." };
   await publishing.pullRequest?.open({ ...change, destination: pushed.destination, sha });

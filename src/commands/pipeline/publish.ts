@@ -1,6 +1,9 @@
+import { showPath } from "../../domain/diff/paths.ts";
+import { listSome } from "../../domain/text.ts";
 import { withScratchObjects } from "../../git/index-file.ts";
 import type { Destination } from "../../git/push.ts";
 import type { Position } from "../../git/repository.ts";
+import { listUncommitted } from "../../git/stage.ts";
 import { assertUnmoved, commitsMade } from "../../steps/commit/series.ts";
 import type { CreationReport } from "../../steps/journal/pull-request.ts";
 import { earlierCommitsSlot, type Outgoing, pushNoteSlot, startSlot } from "../../steps/journal/push.ts";
@@ -8,9 +11,12 @@ import { blockedRoundSlot } from "../../steps/journal/review.ts";
 import { type PullRequestStage, preparePullRequest } from "../../steps/pull-request/prepare.ts";
 import type { PushPlan } from "../../steps/push/destination.ts";
 import { baseOf, listOutgoing, ownPart, revisionsOf } from "../../steps/push/outgoing.ts";
-import { type PushRequest, type PushRoute, previewOutgoing, pushCommit, routeFor } from "../../steps/push/push.ts";
+import { type PushRequest, pushCommit } from "../../steps/push/push.ts";
+import type { PushRoute } from "../../steps/push/route.ts";
+import { previewOutgoing, routeFor } from "../../steps/push/route.ts";
 import { listUnreviewedCommits, type NamedCommit } from "../../steps/receipts/commits.ts";
 import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
+import { parentsOf } from "../../steps/snapshot/snapshot.ts";
 import { expectedBranch } from "../../steps/snapshot/work.ts";
 import type { Job } from "./job.ts";
 import { reviewBeforePush } from "./review.ts";
@@ -58,13 +64,10 @@ export async function findEarlierCommits(
   snapshot?: Snapshot,
 ): Promise<Outgoing | undefined> {
   if (!publishing) return undefined;
-  const tips = [head ?? "", ...(snapshot?.operation?.mergeHeads.split("\n") ?? [])].filter(Boolean);
+  const tips = snapshot ? parentsOf(snapshot) : head ? [head] : [];
   const earlier = await ctx.session.read(earlierCommitsSlot(repo, tips), async () => {
     const outgoing = await previewOutgoing(ctx, repo, publishing.route, tips);
-    const { destination, settings } = await publishing.route.plan();
-    return outgoing && ctx.config.review.unpushed
-      ? ownPart(repo, outgoing, destination as Destination, settings)
-      : null;
+    return outgoing && ctx.config.review.unpushed ? ownPart(ctx, repo, outgoing, await publishing.route.plan()) : null;
   });
   return earlier ?? undefined;
 }
@@ -75,13 +78,15 @@ interface Commits {
   /** Where the branch was before this run's commits. */
   head: string | null;
   /** What this run has had reviewed already: the earlier commits, and its own as they were planned. */
-  reviewed?: { earlier: Outgoing | undefined; skipsNothing: boolean };
+  reviewed?: { commits: string[]; skipsNothing: boolean };
 }
 
 export interface Pushed {
   destination: Destination;
   /** False if the remote had all of it already. */
   addsCommits: boolean;
+  /** False if each commit was on a remote already, so that none was reviewed. */
+  hasOwnCommits: boolean;
   hasUnreviewed: boolean;
 }
 
@@ -93,9 +98,11 @@ export async function pushReviewed(job: Job, publishing: Publishing, commits: Co
     publishing.newBranch === UNNAMED_BRANCH ? routeFor(ctx, repo, branch, publishing.toTrunk) : publishing.route;
   const gate = async (plan: PushPlan, outgoing: Outgoing): Promise<void> => {
     const destination = plan.destination as Destination;
-    const unreviewed = await gateReview(job, await ownPart(repo, outgoing, destination, plan.settings), commits);
+    const own = await ownPart(ctx, repo, outgoing, plan);
+    const unreviewed = await gateReview(job, own, commits);
     ctx.session.record(pushNoteSlot(repo, sha), {
       unreviewed,
+      hasOwnCommits: own.commits.length > 0,
       addsCommits: (await route.refs()).tips.get(destination.branch) !== sha,
     });
     report({ phase: "push" });
@@ -106,9 +113,13 @@ export async function pushReviewed(job: Job, publishing: Publishing, commits: Co
     report({ phase: "commit" });
     return null;
   }
-  const { unreviewed = [], addsCommits = true } = ctx.session.recall(pushNoteSlot(repo, sha)) ?? {};
+  const {
+    unreviewed = [],
+    addsCommits = true,
+    hasOwnCommits = true,
+  } = ctx.session.recall(pushNoteSlot(repo, sha)) ?? {};
   report({ didPush: addsCommits && !ctx.isDryRun, unreviewedCommits: unreviewed });
-  return { destination, addsCommits, hasUnreviewed: unreviewed.length > 0 };
+  return { destination, addsCommits, hasOwnCommits, hasUnreviewed: unreviewed.length > 0 };
 }
 
 /** Returns the commits that go out with no review, which takes `review.unpushed` to be off. */
@@ -117,7 +128,7 @@ async function gateReview(job: Job, outgoing: Outgoing, { head, sha, reviewed }:
   const needed =
     ctx.config.review.unpushed || !head ? outgoing : await listOutgoing(repo, [sha], [head, ...outgoing.boundaries]);
   const own = reviewed?.skipsNothing ? commitsMade(ctx, repo).flatMap((made) => (made.hookChange ? [] : made.sha)) : [];
-  const done = new Set([...own, ...(reviewed?.skipsNothing ? (reviewed.earlier?.commits ?? []) : [])]);
+  const done = new Set([...own, ...(reviewed?.skipsNothing ? reviewed.commits : [])]);
   if (needed.commits.some((commit) => !done.has(commit))) await reviewBeforePush(job, needed, !reviewed);
   if (needed.commits.length === outgoing.commits.length) return [];
   const earlier = { ...outgoing, tips: [head as string] };
@@ -130,9 +141,13 @@ async function gateReview(job: Job, outgoing: Outgoing, { head, sha, reviewed }:
   );
 }
 
-export function describePush({ destination, addsCommits, hasUnreviewed }: Pushed, didCommit: boolean): string {
+export function describePush(
+  { destination, addsCommits, hasOwnCommits, hasUnreviewed }: Pushed,
+  didCommit: boolean,
+): string {
   const place = `${destination.remote}/${destination.branch}`;
   if (!addsCommits) return `${place} has every commit already.`;
+  if (!hasOwnCommits) return `Pushed to ${place}. Each of its commits was on a remote already.`;
   if (hasUnreviewed)
     return `${didCommit ? "Committed and pushed" : "Pushed"} to ${place}, with earlier commits that had no review.`;
   return `Reviewed${didCommit ? ", committed" : ""} and pushed to ${place}.`;
@@ -146,4 +161,15 @@ export function startingPoint({ ctx, repo }: Job): Position {
   if (!ctx.session.recall(blockedRoundSlot(repo))) return first;
   assertUnmoved({ ...now, branch: expectedBranch(ctx, repo, first.branch) }, now);
   return ctx.session.record(startSlot(repo), { ...first, head: now.head });
+}
+
+/** For a run that takes no uncommitted work, which the user may believe to be part of it. */
+export function nameUncommitted({ ctx, repo }: Job): void {
+  const warn = (paths: string[]): void => {
+    if (paths.length > 0)
+      ctx.warn(
+        `Uncommitted, and so not pushed: ${listSome(paths.map(showPath), 50)}. To include them: ${ctx.spell("ship")}`,
+      );
+  };
+  ctx.meanwhile(listUncommitted(repo).then(warn));
 }

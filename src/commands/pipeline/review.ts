@@ -7,7 +7,9 @@ import { baseOf } from "../../steps/push/outgoing.ts";
 import { reviewBlocked } from "../../steps/review/review.ts";
 import { offerRound, type RoundVerdict } from "../../steps/review/round.ts";
 import type { Round } from "../../steps/review/sections.ts";
+import { isMerge } from "../../steps/review/sections.ts";
 import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
+import { parentsOf } from "../../steps/snapshot/snapshot.ts";
 import { fixWording } from "../../steps/snapshot/work.ts";
 import type { OfferedCommits } from "./change.ts";
 import type { Job } from "./job.ts";
@@ -26,7 +28,7 @@ interface ReviewRequest {
 /** One round for the snapshot and the commits that would be pushed with it. Undefined while it waits for answers. */
 export async function reviewChange(
   job: Job,
-  { snapshot, offered, commits, isGiven }: ReviewRequest,
+  { snapshot, offered, commits = sidesOf(snapshot), isGiven }: ReviewRequest,
 ): Promise<RoundVerdict | undefined> {
   const { ctx, repo } = job;
   const round = {
@@ -34,14 +36,24 @@ export async function reviewChange(
     repo,
     snapshot,
     labels: offered?.labels,
-    commits: commits?.commits.length ? await netChange(repo, commits, snapshot) : undefined,
+    skippedPaths: offered?.plan?.skipped?.flatMap(({ gitPaths }) => gitPaths),
+    commits:
+      commits && (commits.commits.length > 0 || isMerge(snapshot))
+        ? await netChange(repo, commits, snapshot)
+        : undefined,
     isGiven: { snapshot: isGiven },
   };
   const verdict = await decide(job, round, `${fixWording(ctx, repo, "the findings")}, and have only the fix reviewed`);
   // Until the plan is known, so is not what it skips.
-  if (!offered?.labels || offered.plan)
-    await verdict?.keep(offered?.plan?.skipped?.flatMap(({ gitPaths }) => gitPaths));
+  if (!offered?.labels || offered.plan) await verdict?.keep();
   return verdict;
+}
+
+/** A merge that is not about to be pushed is compared with git's own merge of its parents. */
+function sidesOf(snapshot: Snapshot | undefined): Outgoing | undefined {
+  if (!snapshot || !isMerge(snapshot)) return undefined;
+  const parents = parentsOf(snapshot);
+  return { tips: parents, commits: [], boundaries: parents };
 }
 
 /** The last review before a push, of whatever has no receipt. It pauses if there is any. */
@@ -67,7 +79,8 @@ async function netChange(repo: Repository, commits: Outgoing, snapshot?: Snapsho
     snapshot
       ? readRawDiff(withScratchObjects(await snapshot.index()), { from: base })
       : readRawDiff(withScratchObjects(repo), { from: base, to: commits.tips[0] });
-  return { title: "unpushed commits that have no review", base, trusted, raw };
+  const title = isMerge(snapshot) ? "what the merge adds to its sides" : "unpushed commits that have no review";
+  return { title, shas: commits.commits, base, trusted, raw };
 }
 
 /** With `isSecond`, a pass is not reported: the result keeps the review that the run began with. */

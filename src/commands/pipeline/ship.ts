@@ -1,21 +1,24 @@
 import { digest, showFiles } from "../../domain/diff/render.ts";
-import { Failure } from "../../domain/failure.ts";
+import { configError, Failure } from "../../domain/failure.ts";
 import type { Material } from "../../domain/prompt.ts";
 import { maskSecrets } from "../../domain/secrets/gate.ts";
-import { firstLine, plural } from "../../domain/text.ts";
+import { firstLine, once, plural } from "../../domain/text.ts";
 import type { Completion } from "../../engine/command.ts";
 import { readCommits } from "../../git/log.ts";
 import { type Position, readOperation } from "../../git/repository.ts";
+import type { RemoteBranches } from "../../steps/branch/new-branch.ts";
 import { checkNewBranch, offerBranchName, onBranch, switchToNewBranch } from "../../steps/branch/new-branch.ts";
 import { findTarget } from "../../steps/branch/target.ts";
+import { isTrunk } from "../../steps/branch/trunk.ts";
 import type { SplitMode } from "../../steps/commit/plan.ts";
 import { assertNoPatchUnderway } from "../../steps/commit/series.ts";
 import { needsBranchSlot, startSlot } from "../../steps/journal/push.ts";
 import { blockedRoundSlot } from "../../steps/journal/review.ts";
 import { workSlot } from "../../steps/journal/snapshot.ts";
 import { skippedReport } from "../../steps/pull-request/prepare.ts";
-import { routeFor } from "../../steps/push/push.ts";
+import { routeFor } from "../../steps/push/route.ts";
 import type { RoundVerdict } from "../../steps/review/round.ts";
+import { NothingToTake } from "../../steps/snapshot/left-out.ts";
 import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
 import type { SnapshotOptions } from "../../steps/snapshot/take.ts";
 import { commitChange, offerCommits, takeChange, takeChangeIfAny } from "./change.ts";
@@ -23,6 +26,7 @@ import type { Job } from "./job.ts";
 import {
   describePush,
   findEarlierCommits,
+  nameUncommitted,
   type Publishing,
   type PublishOptions,
   planPublishing,
@@ -49,7 +53,8 @@ export interface ShipOptions extends Omit<PublishOptions, "newBranch"> {
 export async function shipChange(job: Job, options: ShipOptions): Promise<Completion & { sha?: string }> {
   const { ctx, repo, report } = job;
   assertNoPatchUnderway(repo);
-  const newBranch = await planBranch(job, options);
+  const onRemote = once(async () => (options.pushes ? listRemoteBranches(job) : []));
+  const newBranch = await planBranch(job, options, onRemote);
   const opensPullRequest = options.pushes && options.opensPullRequest;
   report({ pullRequestCreation: { ...skippedReport(ctx), enabled: opensPullRequest } });
   const publishing = options.pushes
@@ -62,7 +67,7 @@ export async function shipChange(job: Job, options: ShipOptions): Promise<Comple
 
   const name =
     newBranch === UNNAMED_BRANCH
-      ? await offerBranchName(ctx, repo, () => describeWork(job, snapshot, start))
+      ? await offerBranchName(ctx, repo, () => describeWork(job, snapshot, start), onRemote)
       : newBranch;
   const offered =
     snapshot &&
@@ -80,7 +85,7 @@ export async function shipChange(job: Job, options: ShipOptions): Promise<Comple
     snapshot && offered
       ? await commitChange(job, await onBranch(ctx, snapshot, name), offered, verdict as RoundVerdict)
       : (start.head as string);
-  const reviewed = { earlier, skipsNothing: !offered?.plan?.skipped?.length };
+  const reviewed = { commits: verdict?.commits ?? [], skipsNothing: !offered?.plan?.skipped?.length };
   const pushed =
     publishing &&
     (await pushReviewed(job, publishing, { branch: name ?? start.branch, sha, head: start.head, reviewed }));
@@ -94,24 +99,55 @@ export async function shipChange(job: Job, options: ShipOptions): Promise<Comple
 }
 
 /** The branch to create, if the work must not stay where it is: on a trunk that has a remote, or on no branch. */
-async function planBranch({ ctx, repo }: Job, { branch, toTrunk }: ShipOptions): Promise<string | undefined> {
-  if (branch !== undefined) return checkNewBranch(ctx, repo, branch);
-  const isNeeded = await ctx.session.read(needsBranchSlot(repo), async () => {
-    if (repo.branch === null) return readOperation(repo) === null;
-    const route = routeFor(ctx, repo, repo.branch, toTrunk ?? false);
-    const first = await route.plan();
-    const { destination, skipReason } = first.defaultBranch ? first : await route.finalPlan().catch(() => first);
-    return destination !== undefined && skipReason !== undefined;
-  });
-  return isNeeded ? UNNAMED_BRANCH : undefined;
+async function planBranch(
+  { ctx, repo }: Job,
+  { branch, toTrunk }: ShipOptions,
+  onRemote: RemoteBranches,
+): Promise<string | undefined> {
+  const isNeeded = (): Promise<boolean> =>
+    ctx.session.read(needsBranchSlot(repo), async () => {
+      if (repo.branch === null) return readOperation(repo) === null;
+      const route = routeFor(ctx, repo, repo.branch, toTrunk ?? false);
+      const first = await route.plan();
+      if (!first.destination)
+        return !toTrunk && first.settings.names.length > 0 && isTrunk(ctx, repo.branch, undefined);
+      return (first.defaultBranch ? first : await route.finalPlan().catch(() => first)).skipReason !== undefined;
+    });
+  if (branch === undefined) return (await isNeeded()) ? UNNAMED_BRANCH : undefined;
+  const name = await checkNewBranch(ctx, repo, branch, onRemote);
+  if (name === undefined && (await isNeeded()))
+    throw configError(`${branch} is a trunk.`, "Name a new branch, or leave out --branch.");
+  return name;
+}
+
+/** A clone may follow only some of the remote's branches. One that does not answer holds nothing up. */
+async function listRemoteBranches({ ctx, repo }: Job): Promise<string[]> {
+  const route = routeFor(ctx, repo, UNNAMED_BRANCH);
+  if (!(await route.plan()).destination) return [];
+  return route.refs().then(
+    ({ tips }) => [...tips.keys()],
+    () => [],
+  );
 }
 
 /** A run that began with nothing uncommitted takes up later edits only as the fix after a block. */
 async function takeUncommitted(job: Job, { take }: ShipOptions): Promise<Snapshot | undefined> {
   const { ctx, repo } = job;
-  if (ctx.session.recall(workSlot(repo))) return takeChange(job, take ?? { stage: "never" });
-  const isSettled = ctx.session.recall(startSlot(repo)) && !ctx.session.recall(blockedRoundSlot(repo));
-  return take && !isSettled ? takeChangeIfAny(job, take) : undefined;
+  if (ctx.session.recall(workSlot(repo))) {
+    return takeChange(job, take ?? { stage: "never" }).catch((error: unknown) => {
+      if (!(error instanceof NothingToTake)) throw error;
+      throw new Failure(
+        error.code,
+        error.message,
+        `To ship the commits as they are, start afresh: ${ctx.spell("ship")}`,
+      );
+    });
+  }
+  if (!take) return undefined;
+  if (!ctx.session.recall(startSlot(repo)) || ctx.session.recall(blockedRoundSlot(repo)))
+    return takeChangeIfAny(job, take);
+  if (!take.paths?.length) nameUncommitted(job);
+  return undefined;
 }
 
 async function assertSomethingToShip(

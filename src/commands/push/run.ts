@@ -1,7 +1,14 @@
 import { configError, Failure } from "../../domain/failure.ts";
 import type { Command } from "../../engine/command.ts";
 import { runJob } from "../pipeline/job.ts";
-import { describePush, type Pushed, planPublishing, pushReviewed, startingPoint } from "../pipeline/publish.ts";
+import {
+  describePush,
+  nameUncommitted,
+  type Pushed,
+  planPublishing,
+  pushReviewed,
+  startingPoint,
+} from "../pipeline/publish.ts";
 import { PIPELINE_OUTPUT } from "../pipeline/result.ts";
 import type { PipelineFields } from "../pipeline/schema.ts";
 import type { push } from "./definition.ts";
@@ -32,6 +39,7 @@ export const command: Command<typeof push, PipelineFields> = {
           `Add --to-trunk only if the user wants that. To open a pull request instead, run: ${ctx.spell("ship")}`,
         );
 
+      nameUncommitted(job);
       const pushed = (await pushReviewed(job, publishing, { branch, sha: head, head })) as Pushed;
       if (!ctx.isDryRun) return { status: "passed", summary: describePush(pushed, false) };
       const review = ctx.turns.isWaiting ? "review and push" : "push";

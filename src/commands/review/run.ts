@@ -18,7 +18,9 @@ export const command: Command<typeof review, PipelineFields> = {
       const isOfCommits = flags.range !== undefined || ctx.session.recall(rangeSlot(repo));
       // Nothing is committed here, so a setting that keeps unstaged work out of commits does not apply.
       const stage = flags.all || flags.paths.length > 0 ? "always" : "if-empty";
-      const snapshot = isOfCommits ? undefined : await takeChangeIfAny(job, { stage, paths: flags.paths });
+      const snapshot = isOfCommits
+        ? undefined
+        : await takeChangeIfAny(job, { stage, paths: flags.paths, mayBeCommitted: true });
       report({ phase: "review" });
       if (snapshot) await reviewChange(job, { snapshot, isGiven: true });
       else {

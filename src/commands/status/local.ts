@@ -1,10 +1,11 @@
 import { unquotePath } from "../../domain/diff/paths.ts";
 import { type Repository, readOperation } from "../../git/repository.ts";
 import { findCommit, listCommits } from "../../git/revisions.ts";
+import { listUncommitted } from "../../git/stage.ts";
 import { findTarget } from "../../steps/branch/target.ts";
 import { isTrunk } from "../../steps/branch/trunk.ts";
 import type { Context } from "../../steps/context.ts";
-import { findPushedTip, listMissing, listUncommitted } from "../../steps/pull-request/local-branch.ts";
+import { findPushedTip, listMissing } from "../../steps/pull-request/local-branch.ts";
 import { planPush } from "../../steps/push/destination.ts";
 import { findUnreviewed } from "../../steps/receipts/unreviewed.ts";
 import { stagePrivately } from "../../steps/snapshot/staging.ts";

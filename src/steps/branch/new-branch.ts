@@ -14,8 +14,15 @@ import type { Snapshot } from "../snapshot/snapshot.ts";
 import { rememberCutFrom } from "./target.ts";
 import { isSharedBranch, isTrunk } from "./trunk.ts";
 
+export type RemoteBranches = () => Promise<string[]>;
+
 /** Why a new branch cannot have this name, if it cannot. */
-async function nameProblem(ctx: Context, repo: Repository, name: string): Promise<string | undefined> {
+async function nameProblem(
+  ctx: Context,
+  repo: Repository,
+  name: string,
+  onRemote?: RemoteBranches,
+): Promise<string | undefined> {
   await assertCleanBranchName(ctx, name);
   const shown = JSON.stringify(shorten(name, 100));
   const isValid =
@@ -23,7 +30,10 @@ async function nameProblem(ctx: Context, repo: Repository, name: string): Promis
     (await tryGit(repo, ["check-ref-format", `refs/heads/${name}`])).code === 0;
   if (!isValid) return `${shown} is not a valid name for a branch.`;
   const refs = (await runGit(repo, ["for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes"])).split("\n");
-  const taken = refs.map((ref) => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, ""));
+  const taken = [
+    ...refs.map((ref) => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, "")),
+    ...((await onRemote?.()) ?? []),
+  ];
   // git keeps a branch as a file, so `fix` and `fix/login` cannot both exist.
   const clash = taken.find(
     (other) => other && (other === name || other.startsWith(`${name}/`) || name.startsWith(`${other}/`)),
@@ -33,12 +43,17 @@ async function nameProblem(ctx: Context, repo: Repository, name: string): Promis
 }
 
 /** Checks `--branch`. Undefined if that branch is the current one already, as after a run that stopped. */
-export async function checkNewBranch(ctx: Context, repo: Repository, name: string): Promise<string | undefined> {
+export async function checkNewBranch(
+  ctx: Context,
+  repo: Repository,
+  name: string,
+  onRemote?: RemoteBranches,
+): Promise<string | undefined> {
   if (ctx.session.recall(newBranchSlot(repo))?.name === name) return name;
   if (repo.branch === name) return undefined;
   const problem = readOperation(repo)
     ? "A merge, rebase or cherry-pick is in progress."
-    : await nameProblem(ctx, repo, name);
+    : await nameProblem(ctx, repo, name, onRemote);
   if (problem) throw configError(problem, "Run this again with another --branch, or with none.");
   return name;
 }
@@ -48,6 +63,7 @@ export function offerBranchName(
   ctx: Context,
   repo: Repository,
   describeWork: () => Promise<Material[]>,
+  onRemote: RemoteBranches,
 ): Promise<string | undefined> {
   return ctx.turns.offer({
     key: `${repo.root}:branch-name`,
@@ -59,7 +75,7 @@ export function offerBranchName(
     }),
     async parse(content) {
       const name = unwrapText(content);
-      const problem = await nameProblem(ctx, repo, name);
+      const problem = await nameProblem(ctx, repo, name, onRemote);
       if (problem) throw new WrongAnswer(problem);
       return name;
     },

@@ -8,6 +8,7 @@ import {
   statesAfter,
   statesOf,
 } from "../../domain/diff/entries.ts";
+import type { FileDiff } from "../../domain/diff/parse.ts";
 import { once } from "../../domain/text.ts";
 import { type Range, readRawDiff, streamDiff } from "../../git/diff.ts";
 import { indexOf, updateUserIndex, writeTree } from "../../git/index-file.ts";
@@ -66,6 +67,9 @@ async function describeHookChange(
       if (body || isOpaque || status !== "modified" || oldMode !== newMode) files.push(path);
     }
   }
+  for await (const batch of streamDiff(repo, range)) {
+    for (const file of batch) if (!files.includes(file.path) && changesMeaningfulIndent(file)) files.push(file.path);
+  }
   return files.length > 0 ? { range, files } : undefined;
 }
 
@@ -102,4 +106,13 @@ export async function carryDrift(git: Git, next: PathState, drift: Drift | undef
   const [ours, base, theirs] = states.map((state) => blobs.get(objectOf(state))) as [Buffer, Buffer, Buffer];
   const merged = await mergeContents(git, ours, base, theirs);
   return merged ? `${modeOf(drift.committed)} ${await writeBlobs(git, [merged])}` : next;
+}
+
+const INDENT_MATTERS = /\.(?:pyi?|ya?ml|hs|nim|coffee|sass|pug|fs|mk)$|(?:^|\/)(?:GNU)?makefile$/i;
+
+function changesMeaningfulIndent({ path, body }: FileDiff): boolean {
+  if (!INDENT_MATTERS.test(path)) return false;
+  const indentsOf = (sign: string): string =>
+    JSON.stringify(body.match(new RegExp(`(?<=^[${sign}])[ \\t]*(?=\\S)`, "gm")));
+  return indentsOf("-") !== indentsOf("+");
 }

@@ -1,9 +1,9 @@
 import { type PathStates, pathsIn, statesOf, updatesToReach } from "../../domain/diff/entries.ts";
-import { unquotePath } from "../../domain/diff/paths.ts";
-import { firstLine, listPaths, once } from "../../domain/text.ts";
+import { showPath, unquotePath } from "../../domain/diff/paths.ts";
+import { firstLine, listPaths, listSome, once } from "../../domain/text.ts";
 import { readEntries, readRawDiff } from "../../git/diff.ts";
 import { updateIndex, withIndexCopy } from "../../git/index-file.ts";
-import type { PrivateIndex } from "../../git/repository.ts";
+import type { PrivateIndex, Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import {
   type Drift,
@@ -14,8 +14,10 @@ import {
   type Series,
   seriesSlot,
 } from "../journal/commit.ts";
+import { leftOutSlot } from "../journal/snapshot.ts";
 import type { MessageWriter } from "../message/writer.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
+import { indexHolds, workTreeHolds } from "../snapshot/staging.ts";
 import { forgetStaging, stageSnapshot, unstageRest } from "../snapshot/user-index.ts";
 import { workOf } from "../snapshot/work.ts";
 import { saveUndoPoint } from "../undo/undo-point.ts";
@@ -23,7 +25,7 @@ import { carryDrift, type Expectation, followHooks } from "./hook-drift.ts";
 import { commitOnce } from "./one-commit.ts";
 import { type CommitPlan, isWholeSnapshot } from "./plan.ts";
 import { plannedStates } from "./planned-states.ts";
-import { assertWritable, commitsMade } from "./series.ts";
+import { assertWritable, commitsMade, moved } from "./series.ts";
 
 interface Job {
   ctx: Context;
@@ -57,7 +59,7 @@ export async function makeCommits(
     const paths = [...new Set(plan.skipped.flatMap((change) => change.paths))];
     ctx.warn(`Left uncommitted, as the plan says: changes in ${listPaths(paths, 50)}.`);
   }
-  if (ctx.session.recall(progress)?.isDone) return;
+  if (ctx.session.recall(progress)?.isDone) return warnOfPutBack(ctx, repo, plan);
   assertWritable(repo);
   // Hooks may edit files, so what is left out is listed before they run.
   await ctx.catchUp();
@@ -68,8 +70,14 @@ export async function makeCommits(
   const { autoStages, indexRaw } = workOf(ctx, repo);
   let isStaged = false;
   const stage = once(async () => {
+    // Only a resume comes here with part of the plan done, and the rest may have been discarded meanwhile.
+    const rest = { ...snapshot, raw: stagedRaw() };
+    const isResumed = (ctx.session.recall(progress)?.step ?? 0) > 0;
+    if (isResumed && !(await indexHolds(rest)) && !(autoStages && (await workTreeHolds(rest)))) {
+      throw moved("What was left to commit has changed.");
+    }
     isStaged = autoStages && indexRaw !== undefined;
-    if (autoStages) await stageSnapshot(snapshot, stagedRaw());
+    if (autoStages) await stageSnapshot(snapshot, stagedRaw(), true);
   });
 
   const job = { ctx, snapshot, plan, writer, stage };
@@ -85,8 +93,23 @@ export async function makeCommits(
     throw error;
   }
   if (autoStages && plan.skipped?.length) await unstageRest(ctx, snapshot, stagedRaw());
-  forgetStaging(repo);
+  forgetStaging(snapshot);
+  warnOfPutBack(ctx, repo, plan);
   ctx.session.record(progress, { ...(ctx.session.recall(progress) as Series), isDone: true });
+}
+
+/** A hook that stages files undoes what the run left out, and the warnings about those would then mislead. */
+function warnOfPutBack(ctx: Context, repo: Repository, { skipped = [] }: CommitPlan): void {
+  const leftOut = ctx.session.recall(leftOutSlot(repo)) ?? "";
+  const skippedPaths = new Set(skipped.flatMap(({ paths }) => paths));
+  const edited = commitsMade(ctx, repo).flatMap(({ hookChange }) => hookChange?.files ?? []);
+  const putBack = [...new Set(edited)].filter(
+    (path) => skippedPaths.has(path) || leftOut.includes(` ${showPath(path)}`),
+  );
+  if (putBack.length > 0)
+    ctx.warn(
+      `Your git hook staged ${listSome(putBack.map(showPath))}, so what was left out there is committed after all.`,
+    );
 }
 
 async function commitWhole(job: Job, series: Series): Promise<void> {

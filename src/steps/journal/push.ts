@@ -23,4 +23,7 @@ export const pushEffect = ({ root }: RepositoryScope, sha: string): EffectSlot<D
 export const pushNoteSlot = (
   { root }: RepositoryScope,
   sha: string,
-): Slot<{ unreviewed: { sha: string; subject: string }[]; addsCommits: boolean }> => slot(`push:${root}:${sha}:note`);
+): Slot<{ unreviewed: { sha: string; subject: string }[]; addsCommits: boolean; hasOwnCommits: boolean }> =>
+  slot(`push:${root}:${sha}:note`);
+/** The raw diff of what was uncommitted when a push failed. */
+export const workAtRefusalSlot = repositorySlot<string>("work-at-refusal");

@@ -1,5 +1,6 @@
 import type { Finding } from "../../domain/review/answer.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
+import type { Position } from "../../git/repository.ts";
 import { type EffectSlot, effectSlot, slot } from "../../session/slot.ts";
 import { keyedSlot, repositorySlot } from "./scopes.ts";
 
@@ -21,6 +22,7 @@ export interface RoundPlan {
   commitsRaw: string;
   /** The net change of the commits and the snapshot together, where there are commits. */
   net?: { base: string; raw: string };
+  commits: string[];
   score?: number;
   partialScore?: number;
 }
@@ -35,8 +37,8 @@ export interface Dismissal extends Finding {
 export interface ReviewedRange {
   base: string;
   raw: string;
-  /** It ends where the branch did, so a fix can follow it. */
-  endsAtHead: boolean;
+  /** Where HEAD was, and what was uncommitted. Absent if the commits are another branch's, where no fix made here counts. */
+  checkout?: Position & { raw: string };
   round: number;
 }
 

@@ -1,9 +1,7 @@
-import { unquotePath } from "../../domain/diff/paths.ts";
 import type { Destination } from "../../git/push.ts";
 import { findReplacedTips, loadReplacements } from "../../git/replacements.ts";
 import type { Repository } from "../../git/repository.ts";
 import { findCommit, listCommits } from "../../git/revisions.ts";
-import { runGit } from "../../git/run.ts";
 
 // How the checkout stands to what a remote or a forge has. Nothing here uses the network.
 
@@ -18,11 +16,4 @@ export async function listMissing(repo: Repository, head: string, tips: string[]
   if (missing.length === 0) return missing;
   const replaced = await findReplacedTips(repo, head, loadReplacements(repo));
   return replaced.length > 0 ? listCommits(repo, tips, [head, ...replaced]) : missing;
-}
-
-/** Staged, unstaged and untracked. */
-export async function listUncommitted(repo: Repository): Promise<string[]> {
-  const options = ["--porcelain", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
-  const listing = await runGit(repo, ["status", ...options]);
-  return [...new Set(listing.split("\n").flatMap((line) => (line ? unquotePath(line.slice(3)) : [])))];
 }

@@ -32,7 +32,7 @@ export async function gateCommits(
   await assertNoSecrets(
     [...inTexts, ...inDiffs],
     allow,
-    "It is in a commit that the push would publish. Rewrite that commit without it, or add --no-push.",
+    "It is in a commit that the push would publish. Take it out of that commit with the rewrite command.",
   );
 }
 

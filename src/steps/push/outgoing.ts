@@ -2,13 +2,13 @@ import { Failure } from "../../domain/failure.ts";
 import { withScratchObjects } from "../../git/index-file.ts";
 import { blobSizes } from "../../git/objects.ts";
 import { type Destination, fetchObjects, type RemoteRefs } from "../../git/push.ts";
-import type { RemoteSettings } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/run.ts";
-import { isTrunk } from "../branch/trunk.ts";
+import { isSharedBranch, isTrunk } from "../branch/trunk.ts";
 import { commitsMade } from "../commit/series.ts";
 import type { Context } from "../context.ts";
 import { type Outgoing, scannedCommitsSlot } from "../journal/push.ts";
+import type { PushPlan } from "./destination.ts";
 import { gateCommits } from "./outgoing-secrets.ts";
 
 export const revisionsOf = ({ tips, boundaries }: Outgoing): string[] => [...tips, "--not", ...boundaries];
@@ -76,14 +76,14 @@ export async function scanOutgoing(ctx: Context, repo: Repository, outgoing: Out
   ctx.session.record(scannedCommitsSlot(repo), [...scanned, ...fresh]);
 }
 
-/** Less what came from another remote, which is other people's work. */
-export async function ownPart(
-  repo: Repository,
-  outgoing: Outgoing,
-  { remote }: Destination,
-  { names }: RemoteSettings,
-): Promise<Outgoing> {
-  const others = names.filter((name) => name !== remote).map((name) => `--remotes=${name}`);
+/** Less what came from another remote, which is other people's work. A copy of this branch there is still our own. */
+export async function ownPart(ctx: Context, repo: Repository, outgoing: Outgoing, plan: PushPlan): Promise<Outgoing> {
+  const { remote, branch } = plan.destination as Destination;
+  const { names } = plan.settings;
+  const isTrunkBranch = isSharedBranch(ctx, branch, plan.defaultBranch);
+  const others = names
+    .filter((name) => name !== remote)
+    .flatMap((name) => [...(isTrunkBranch ? [] : [`--exclude=${name}/${branch}`]), `--remotes=${name}`]);
   return others.length > 0 && outgoing.commits.length > 0
     ? listOutgoing(repo, outgoing.tips, outgoing.boundaries, ["--not", ...others])
     : outgoing;
@@ -98,7 +98,7 @@ export async function baseOf(repo: Repository, { boundaries }: Outgoing): Promis
     boundaries.length > 1
       ? (await runGit(repo, ["merge-base", "--independent", ...boundaries])).trim().split("\n")
       : boundaries;
-  const [trusted = repo.emptyTree, ...others] = sides;
+  const [trusted = repo.emptyTree, ...others] = sides.toSorted();
   if (others.length === 0) return { base: trusted, trusted };
   const { mergeCommits, standInCommit } = await import("../../git/merge-tree.ts");
   const scratch = withScratchObjects(repo);

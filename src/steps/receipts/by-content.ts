@@ -12,6 +12,7 @@ import type { Git } from "../../git/run.ts";
 /** Older receipts of a file, and larger files, count only where their object ids match. */
 const MOST_RECEIPTS = 12;
 const LARGEST_BYTES = 2 * 1024 * 1024;
+const MOST_RENAMES = 10;
 const FILES_AT_ONCE = 50;
 
 interface OpenEntry {
@@ -23,7 +24,7 @@ interface OpenEntry {
 export async function reviewedStates(git: Git, open: OpenEntry[]): Promise<PathState[]> {
   const recent = open.map(({ entry, receipts }) => {
     const distinct = new Map(receipts.map((receipt) => [receipt.before + receipt.after, receipt]));
-    return { entry, receipts: [...distinct.values()].slice(-MOST_RECEIPTS) };
+    return { entry, receipts: withOldChainsJoined([...distinct.values()]).slice(-MOST_RECEIPTS) };
   });
   const sizes = await blobSizes(git, objectsOf(recent));
   // A blob is missing if it was reviewed where `.git` was read-only, or if git has pruned it since.
@@ -39,6 +40,46 @@ export async function reviewedStates(git: Git, open: OpenEntry[]): Promise<PathS
   const states: PathState[] = [];
   for (const some of inChunks(usable, FILES_AT_ONCE)) states.push(...(await compareBatch(git, some)));
   return states;
+}
+
+/** Reviews that follow on from each other are as good as one of their net change. */
+function withOldChainsJoined(receipts: Entry[]): Entry[] {
+  const joined: Entry[] = [];
+  for (const [at, receipt] of receipts.entries()) {
+    const last = joined.at(-1);
+    const isOld = at < receipts.length - MOST_RECEIPTS / 2;
+    if (isOld && last?.after === receipt.before) joined[joined.length - 1] = { ...last, after: receipt.after };
+    else joined.push(receipt);
+  }
+  return joined;
+}
+
+/**
+ * The paths of reviewed renames whose file the other side of a rebase has edited. Receipts know a rename as a removal
+ * and an addition, so each pair of those is tried as one change.
+ */
+export async function reviewedRenames(git: Git, open: OpenEntry[]): Promise<Set<string>> {
+  const sidesOf = (side: "before" | "after"): OpenEntry[] =>
+    open.filter(({ entry, receipts }) => isAbsent(entry[side]) && receipts.some((receipt) => isAbsent(receipt[side])));
+  const pairs = sidesOf("after")
+    .slice(0, MOST_RENAMES)
+    .flatMap((removal) =>
+      sidesOf("before")
+        .slice(0, MOST_RENAMES)
+        .map((addition) => {
+          const { before } = removal.receipts.findLast(({ after }) => isAbsent(after)) as Entry;
+          const receipts = addition.receipts.map((receipt) =>
+            isAbsent(receipt.before) ? { ...receipt, before } : receipt,
+          );
+          return { from: removal.entry.gitPath, entry: { ...addition.entry, before: removal.entry.before }, receipts };
+        }),
+    );
+  const states = await reviewedStates(git, pairs);
+  return new Set(
+    pairs.flatMap(({ from, entry }, at) =>
+      states[at] === entry.after && entry.before !== entry.after ? [from, entry.gitPath] : [],
+    ),
+  );
 }
 
 function objectsOf(open: OpenEntry[]): string[] {

@@ -45,13 +45,13 @@ export async function findUnreviewed(
     else scores.push(score);
   }
   const hasReceipts = open.some(({ receipts }) => receipts.length > 0);
-  const states = hasReceipts
-    ? await (await import("./by-content.ts")).reviewedStates(withScratchObjects(repo), open)
-    : [];
+  const byContent = hasReceipts ? await import("./by-content.ts") : undefined;
+  const states = (await byContent?.reviewedStates(withScratchObjects(repo), open)) ?? [];
+  const renamed = await byContent?.reviewedRenames(withScratchObjects(repo), open);
 
   const partialScores: number[] = [];
   const unreviewed = open.flatMap(({ entry, receipts }, at) => {
-    const reviewed = states[at] ?? entry.before;
+    const reviewed = renamed?.has(entry.gitPath) ? entry.after : (states[at] ?? entry.before);
     if (reviewed !== entry.before)
       (reviewed === entry.after ? scores : partialScores).push(lowest(receipts.map(({ score }) => score)) as number);
     return reviewed === entry.after ? [] : { ...entry, reviewed };

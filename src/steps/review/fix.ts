@@ -60,7 +60,8 @@ export async function fixSection(
 
 const isBlob = (state: PathState): boolean => /^1[02]/.test(state);
 
-function entriesSince(rawThen: string, unread: Set<string>, rawNow: string): Entry[] {
+/** How one change differs from another on the same base. Files that were not read count from that base. */
+export function entriesSince(rawThen: string, unread: Set<string>, rawNow: string): Entry[] {
   // A rename that was not read is known here by its new path only, so no deletion then counts as read.
   const read = parseEntries(rawThen).filter(
     ({ gitPath, after }) => !unread.has(unquotePath(gitPath)) && !(unread.size > 0 && isAbsent(after)),

@@ -1,4 +1,5 @@
 import { filterRaw } from "../../domain/diff/entries.ts";
+import { unquotePath } from "../../domain/diff/paths.ts";
 import type { Finding, Review } from "../../domain/review/answer.ts";
 import { combineReviews, isSameFinding, passes, withoutFindings } from "../../domain/review/findings.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
@@ -21,13 +22,15 @@ export interface RoundVerdict {
   review?: Review;
   /** The files that got one line in place of their diff. */
   summarizedFiles: string[];
-  /** Leaves the receipts of a pass, apart from the files of `skippedPaths`. */
-  keep(skippedPaths?: string[]): Promise<void>;
+  /** The commits that it covers. Someone else may add more during the pause. */
+  commits: string[];
+  /** Leaves the receipts of a pass. */
+  keep(): Promise<void>;
 }
 
 /** Offers the turns of a round: after a block, just the fix. It does not pause, and is undefined while undecided. */
 export async function offerRound(ctx: Context, rules: ReviewRules, round: Round): Promise<RoundVerdict | undefined> {
-  const { key, repo, snapshot, labels } = round;
+  const { key, repo, snapshot, labels, skippedPaths = [] } = round;
   const plan = await planRound(ctx, round);
   const sections = sectionsOf(ctx, round, plan);
   if (sections.length === 0) {
@@ -35,7 +38,7 @@ export async function offerRound(ctx: Context, rules: ReviewRules, round: Round)
       plan.score === undefined
         ? undefined
         : { score: plan.score, summary: "It passed an earlier review.", details: [] };
-    return { review, summarizedFiles: [], keep: async () => {} };
+    return { review, summarizedFiles: [], commits: plan.commits, keep: async () => {} };
   }
   const raw = sections.map((section) => section.raw).join("");
   const earlier = await earlierCoverage(ctx, round);
@@ -80,13 +83,13 @@ export async function offerRound(ctx: Context, rules: ReviewRules, round: Round)
 
   const coverage = {
     ...(plan.net ?? { snapshotNumber: snapshot?.number }),
-    unreadPaths: shown.flatMap(({ unreadPaths }) => unreadPaths),
+    unreadPaths: [...shown.flatMap(({ unreadPaths }) => unreadPaths), ...skippedPaths.map(unquotePath)],
     // The first part carries the earlier findings, so without its answer they are still open.
     findings: [...(answers[0] ? [] : (earlierFindings ?? [])), ...review.details].map(
       ({ number: _, ...finding }) => finding,
     ),
   };
-  const outcome = `${key}:${review.score}:${answers.filter(Boolean).length}`;
+  const outcome = `${key}:${review.score}:${answers.filter(Boolean).length}:${skippedPaths.length}`;
   if (ctx.session.recall(roundOutcomeSlot(round)) !== outcome) {
     ctx.session.record(coverageSlot(round), coverage);
     if (!isBlocked && ctx.session.recall(blockedRoundSlot(repo))) endBlock(ctx, repo);
@@ -98,12 +101,12 @@ export async function offerRound(ctx: Context, rules: ReviewRules, round: Round)
     const blockedRaw = shown.map((section) => (section.answers.some(blocks) ? section.raw : "")).join("");
     await saveReceipts(ctx, repo, outcome, blockedRaw, review.score);
   }
-  const keep = (skippedPaths: string[] = []): Promise<void> => {
+  const keep = (): Promise<void> => {
     const skipped = new Set(skippedPaths);
     const kept = skipped.size > 0 ? filterRaw(raw, (gitPath) => !skipped.has(gitPath)) : raw;
     return saveReceipts(ctx, repo, outcome, kept, lowest([review.score, plan.partialScore]) as number);
   };
-  return { review, summarizedFiles: [...summarized], keep };
+  return { review, summarizedFiles: [...summarized], commits: plan.commits, keep };
 }
 
 /** Numbers come before dismissals, so that sending the same `--dismiss` twice cannot hit another finding. */

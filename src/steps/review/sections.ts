@@ -18,8 +18,10 @@ export interface Round {
   snapshot?: Snapshot;
   /** A plan's change ids. */
   labels?: Map<string, string[]>;
+  /** The files of which the plan skips anything, as git quotes them. The review does not judge those. */
+  skippedPaths?: string[];
   /** The net change of the commits, together with the snapshot. */
-  commits?: { title: string; base: string; trusted: string; raw(): Promise<string> };
+  commits?: { title: string; shas: string[]; base: string; trusted: string; raw(): Promise<string> };
   /** What is shown even if it has receipts. */
   isGiven: { snapshot?: boolean; commits?: boolean };
 }
@@ -30,12 +32,23 @@ export interface Section {
   raw: string;
 }
 
+/** A merge's diff from HEAD shows the other side's work and hides what the resolution dropped, so the net change counts. */
+export const isMerge = (snapshot: Snapshot | undefined): boolean => Boolean(snapshot?.operation?.mergeHeads);
+
+/** The snapshot, if this round sees to it that all of it is reviewed. */
+function pendingRawOf({ snapshot, isGiven }: Round): string | undefined {
+  return isGiven.snapshot || !isMerge(snapshot) ? snapshot?.raw : undefined;
+}
+
 export function planRound(ctx: Context, round: Round): Promise<RoundPlan> {
   const { repo, snapshot, commits, isGiven } = round;
   return ctx.session.read(roundPlanSlot(round), async () => {
-    const own = snapshot && !isGiven.snapshot ? await findUnreviewed(ctx, repo, snapshot.raw) : undefined;
+    const own =
+      snapshot && !isGiven.snapshot
+        ? await findUnreviewed(ctx, repo, isMerge(snapshot) ? "" : snapshot.raw)
+        : undefined;
     const net = commits && { base: commits.base, raw: await commits.raw() };
-    const earlier = net && !isGiven.commits ? await findUnreviewed(ctx, repo, net.raw, snapshot?.raw) : undefined;
+    const earlier = net && !isGiven.commits ? await findUnreviewed(ctx, repo, net.raw, pendingRawOf(round)) : undefined;
     const isAllNew = own?.score === undefined && own?.partialScore === undefined && own?.entries.length !== 0;
     const gitPaths = earlier?.entries.map(({ gitPath }) => gitPath) ?? [];
     if (gitPaths.length > 0) ctx.session.record(COMMITS_UNDER_REVIEW, { subject: `${round.key}:commits`, gitPaths });
@@ -43,6 +56,7 @@ export function planRound(ctx: Context, round: Round): Promise<RoundPlan> {
       snapshotRaw: own && !isAllNew ? formatEntries(own.entries) : undefined,
       commitsRaw: earlier ? formatEntries(earlier.entries) : (net?.raw ?? ""),
       net,
+      commits: commits?.shas ?? [],
       score: lowest([own?.score, earlier?.score]),
       partialScore: lowest([own?.partialScore, earlier?.partialScore]),
     };
@@ -77,7 +91,7 @@ export function sectionsOf(ctx: Context, round: Round, { snapshotRaw, commitsRaw
   if (commits && commitsRaw) {
     const files = isGiven.commits
       ? once(() => diffEntries(ctx, repo, commits.trusted, parseEntries(commitsRaw)))
-      : unreviewedFiles(commitsRaw, commits.trusted, snapshot?.raw);
+      : unreviewedFiles(commitsRaw, commits.trusted, pendingRawOf(round));
     sections.push({
       raw: commitsRaw,
       target: { key: `${key}:commits`, material: { title: commits.title, subject: `${key}:commits` }, files },

@@ -43,7 +43,8 @@ export async function selectPaths(
   return { patterns, named, isExcluded: (path) => !isSelected(path) || isGlobExcluded?.(path) === true };
 }
 
-async function toPattern({ root }: Repository, start: string, typed: string): Promise<PathPattern> {
+async function toPattern(repo: Repository, start: string, typed: string): Promise<PathPattern> {
+  const { root } = repo;
   const absolute = resolve(start, typed);
   // An absolute path may reach the repository through a link, as /tmp does on macOS.
   const real =
@@ -59,7 +60,9 @@ async function toPattern({ root }: Repository, start: string, typed: string): Pr
   }
   const isWithin = (other: string): boolean => path === "" || other === path || other.startsWith(`${path}/`);
   // A name such as app/[id]/page.tsx is a file's, not a pattern.
-  if (!WILDCARD.test(path) || existsSync(real)) return { typed, path, matches: isWithin };
+  const isName =
+    !WILDCARD.test(path) || existsSync(real) || (await tryGit(repo, ["cat-file", "-e", `HEAD:${path}`])).code === 0;
+  if (isName) return { typed, path, matches: isWithin };
   // As in .gitignore, a glob with no folder in it matches at any depth.
   const glob = /\/./.test(typed) ? `/${path}` : path.replace(/[^/]*$/, "**/$&");
   const matchesGlob = await globMatcher([glob]);

@@ -1,5 +1,6 @@
 import { type Entry, parseEntries } from "../../domain/diff/entries.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
+import type { Secret } from "../../domain/secrets/gate.ts";
 import { assertNoSecrets } from "../../domain/secrets/gate.ts";
 import { once } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
@@ -41,7 +42,7 @@ export async function openSnapshot(
   const scan = await ctx.session.read(scanSlot({ key }), async () => {
     const { files, secrets } = await diff();
     await assertNoSecrets(
-      secrets,
+      await withoutMergedIn(ctx, await index(), record, secrets),
       ctx.secrets.allow,
       "Take it out of the change, and out of the index if it is staged. Then run this again.",
     );
@@ -58,4 +59,25 @@ export async function openSnapshot(
 async function rebuildIndex(repo: Repository, base: string, raw: string): Promise<PrivateIndex> {
   const index = withIndexCopy(repo);
   return (await holdOnly({ index, raw: await readRawDiff(index, { from: base }) }, raw)).index;
+}
+
+export function parentsOf({ head, operation }: SnapshotRecord): string[] {
+  return [head ?? "", ...(operation?.mergeHeads.split("\n") ?? [])].filter(Boolean);
+}
+
+/** What the other side of a merge holds is not added here. If that side is unpublished, the push scans it. */
+async function withoutMergedIn(
+  ctx: Context,
+  index: PrivateIndex,
+  record: SnapshotRecord,
+  secrets: Secret[],
+): Promise<Secret[]> {
+  let added = secrets;
+  for (const from of secrets.length > 0 ? parentsOf(record).slice(1) : []) {
+    const toSide = (await readDiff(ctx, index, { from }, readRawDiff(index, { from }))).secrets;
+    added = added.filter(({ filePath, fingerprint }) =>
+      toSide.some((other) => other.filePath === filePath && other.fingerprint === fingerprint),
+    );
+  }
+  return added;
 }

@@ -1,5 +1,5 @@
-import { filterRaw, unmergedPathsIn, updatesBetween } from "../../domain/diff/entries.ts";
-import { unquotePath } from "../../domain/diff/paths.ts";
+import { filterRaw, isAbsent, parseEntries, unmergedPathsIn, updatesBetween } from "../../domain/diff/entries.ts";
+import { foldersAbove, unquotePath } from "../../domain/diff/paths.ts";
 import { Failure } from "../../domain/failure.ts";
 import { listGitPaths } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
@@ -23,7 +23,30 @@ export interface AutoStaged extends Staged, Pick<Unstaged, "leftOut" | "intended
 }
 
 export function withoutExcluded(raw: string, isExcluded: PathTest): string {
-  return isExcluded ? filterRaw(raw, (gitPath) => !isExcluded(unquotePath(gitPath))) : raw;
+  if (!isExcluded) return raw;
+  const entries = parseEntries(raw).map((entry) => ({ ...entry, path: unquotePath(entry.gitPath) }));
+  const added = new Set(entries.flatMap(({ path, before }) => (isAbsent(before) && !isExcluded(path) ? path : [])));
+  const addedFolders = new Set([...added].flatMap(foldersAbove));
+  // No tree holds a file and a folder of one name, so what a new file replaces must go with it.
+  const isReplaced = (path: string): boolean =>
+    addedFolders.has(path) || foldersAbove(path).some((folder) => added.has(folder));
+  return filterRaw(raw, (gitPath) => !isExcluded(unquotePath(gitPath)) || isReplaced(unquotePath(gitPath)));
+}
+
+/** A change from `base`, and the selection that it was taken with. */
+export interface Content {
+  repo: Repository;
+  selection: Selection;
+  base: string;
+  raw: string;
+}
+
+export async function indexHolds({ repo, selection: { isExcluded }, base, raw }: Content): Promise<boolean> {
+  return withoutExcluded(await readRawDiff(repo, { from: base }), isExcluded) === withoutExcluded(raw, isExcluded);
+}
+
+export async function workTreeHolds({ repo, selection: { isExcluded, named }, base, raw }: Content): Promise<boolean> {
+  return (await stagePrivately(repo, base, isExcluded, false, named)).raw === withoutExcluded(raw, isExcluded);
 }
 
 export async function listStaged(index: PrivateIndex, base: string): Promise<Staged> {

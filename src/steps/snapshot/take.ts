@@ -12,7 +12,7 @@ import { type SnapshotRecord, snapshotSlot, type Work, workSlot } from "../journ
 import { nameLeftOut, nameUnsafe, nothingToTake, repeatLeftOut, warnOfNewSnapshot } from "./left-out.ts";
 import { assertPathsMatch, type PathSelection, selectPaths } from "./selection.ts";
 import { openSnapshot, type Snapshot } from "./snapshot.ts";
-import { holdOnly, stagePrivately, withoutExcluded } from "./staging.ts";
+import { holdOnly, indexHolds, stagePrivately, withoutExcluded, workTreeHolds } from "./staging.ts";
 import { noteIndex, readUserIndex, type UserIndex } from "./user-index.ts";
 import { expectedBranch, recallSnapshot } from "./work.ts";
 
@@ -21,6 +21,8 @@ export interface SnapshotOptions {
   stage: "always" | "if-empty" | "never" | "refuse";
   /** Takes the work tree's state of these, whatever is staged. */
   paths?: string[];
+  /** If none of the paths has an uncommitted change, the caller looks for them among the commits. */
+  mayBeCommitted?: boolean;
   exclude?: string[];
   /** A resume keeps the snapshot that it has, whatever was staged meanwhile. A fix after a block still counts. */
   isPinned?: boolean;
@@ -114,17 +116,11 @@ async function findUnderway({ ctx, repo, selection, work, userIndex }: Situation
   if (series.step === 0) return undefined;
 
   // Some commits landed and one did not. If there has been a fix since, what is left is a new snapshot.
-  const base = record.head ?? repo.emptyTree;
-  const isSame = (raw: string): boolean =>
-    withoutExcluded(raw, selection.isExcluded) ===
-    withoutExcluded(series.stagedRaw ?? record.raw, selection.isExcluded);
-  const holdsRecord = isSame(await readRawDiff(repo, { from: base }));
-  if (!work.autoStages) return holdsRecord ? record : undefined;
-  if (!holdsRecord && (await userIndex()).isRestaged) return undefined;
-  if (work.blocked !== record.number) return record;
-  return isSame((await stagePrivately(repo, base, selection.isExcluded, true, selection.named)).raw)
-    ? record
-    : undefined;
+  const rest = { repo, selection, base: record.head ?? repo.emptyTree, raw: series.stagedRaw ?? record.raw };
+  const isStaged = await indexHolds(rest);
+  if (!work.autoStages || (isStaged && work.blocked !== record.number)) return isStaged ? record : undefined;
+  if (!isStaged && (await userIndex()).isRestaged) return undefined;
+  return (await workTreeHolds(rest)) ? record : undefined;
 }
 
 async function chooseSource({ ctx, repo, options, work, userIndex }: Situation): Promise<Source> {
@@ -162,7 +158,7 @@ async function takeNew(now: Situation, source: "index" | "work-tree"): Promise<S
     source === "work-tree"
       ? await stagePrivately(repo, base, selection.isExcluded, !ctx.isDryRun, selection.named)
       : undefined;
-  if (auto && !work) await assertPathsMatch(ctx, repo, selection, auto);
+  if (auto && !work && (auto.raw !== "" || !options.mayBeCommitted)) await assertPathsMatch(ctx, repo, selection, auto);
   const { index, raw } = await holdOnly(
     auto ?? found,
     auto ? ((await options.narrow?.(auto.raw)) ?? auto.raw) : found.selectedRaw,

@@ -1,4 +1,4 @@
-import { existsSync, unlinkSync } from "node:fs";
+import { existsSync, readFileSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import {
   filterRaw,
@@ -9,7 +9,7 @@ import {
   updatesBetween,
 } from "../../domain/diff/entries.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
-import { messageOf } from "../../domain/failure.ts";
+import { ifPossible, messageOf } from "../../domain/failure.ts";
 import { readEntries, readRawDiff } from "../../git/diff.ts";
 import { writeIndexEntries } from "../../git/index-entries.ts";
 import { indexChecksum, updateUserIndex, withIndexCopy } from "../../git/index-file.ts";
@@ -86,13 +86,18 @@ export function noteIndex(ctx: Context, repo: Repository, { raw, selectedRaw, is
 }
 
 /** Puts a snapshot of the work tree into the user's index. `raw` is the snapshot as hooks have left it. */
-export async function stageSnapshot({ repo, base, selection }: Snapshot, raw: string): Promise<void> {
+export async function stageSnapshot(
+  { repo, base, selection }: Snapshot,
+  raw: string,
+  isForCommits: boolean,
+): Promise<void> {
   const wanted = withoutExcluded(raw, selection.isExcluded);
   const staged = withoutExcluded(await readRawDiff(repo, { from: base }), selection.isExcluded);
   const taken = selection.isNarrowed && new Set(pathsIn(wanted));
   const current = taken ? filterRaw(staged, (gitPath) => taken.has(gitPath)) : staged;
-  // A later run that took every change for named paths would take other people's.
-  if (selection.patterns.length === 0 && !selection.isNarrowed) {
+  const isEverything = selection.patterns.length === 0 && !selection.isNarrowed;
+  // Named paths that stay staged for a commit by hand are the user's own choice.
+  if (isEverything || (isForCommits && !existsSync(notePath(repo)))) {
     writeNote(notePath(repo), NOTE_FORMAT, { base, raw: wanted } satisfies StagingNote);
   }
   await updateUserIndex(repo, updatesBetween(current, wanted));
@@ -119,11 +124,16 @@ export async function unstageRest(ctx: Context, snapshot: Snapshot, raw: string)
   await writeIndexEntries(repo, { states, marks: marks.map((gitPath) => [gitPath, "intent-to-add"]) });
   const indexRaw = withoutExcluded(await readRawDiff(repo, range), isExcluded);
   ctx.session.record(workSlot(repo), { ...work, indexRaw, checksum: undefined });
-  forgetStaging(repo);
+  forgetStaging(snapshot);
 }
 
-export function forgetStaging(repo: Repository): void {
-  if (existsSync(notePath(repo))) unlinkSync(notePath(repo));
+/** With named paths, a note about an earlier run's staging of other files still holds. */
+export function forgetStaging({ repo, selection }: Snapshot): void {
+  if (!existsSync(notePath(repo))) return;
+  const note = ifPossible(() => JSON.parse(readFileSync(notePath(repo), "utf8")) as StagingNote);
+  const isOthers =
+    selection.patterns.length > 0 && note && withoutExcluded(note.raw, selection.isExcluded) !== note.raw;
+  if (!isOthers) unlinkSync(notePath(repo));
 }
 
 /** For a commit by hand. Returns whether anything was staged, which it cannot be where `.git` is read-only. */
@@ -132,7 +142,7 @@ export async function leaveStaged(ctx: Context, snapshot: Snapshot): Promise<boo
   if (!autoStages || !isKept || ctx.isDryRun) return false;
   try {
     return await ctx.session.effect(stagingEffect(snapshot), {
-      act: () => stageSnapshot(snapshot, snapshot.raw).then(() => true as const),
+      act: () => stageSnapshot(snapshot, snapshot.raw, false).then(() => true as const),
     });
   } catch (error) {
     if (!isWriteDenied(messageOf(error))) throw error;

@@ -14,7 +14,8 @@ export async function checkCommitsUndo(ctx: Context, repo: Repository, point: Co
   if (repo.branch !== point.branch || ![tip, parent].includes(repo.head) || readOperation(repo)?.mergeHeads)
     throw movedOn();
   const commits = await readUnpushedCommits(repo, point, parent ? [parent] : []);
-  if (point.isMerge) throw cannotUndo("that run concluded a merge, whose state cannot be restored");
+  if (point.isMerge)
+    throw cannotUndo("that run concluded a merge, cherry-pick or the like, whose state cannot be restored");
   const base = parent ?? repo.emptyTree;
   const rawBefore = point.rawBefore ?? (await readRawDiff(repo, { from: base, to: tip }));
   await assertNothingStagedSince(repo, tip, `${rawBefore}\n${point.rawCommitted ?? ""}`);

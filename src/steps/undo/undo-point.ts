@@ -22,6 +22,7 @@ interface Tip {
 export interface CommitUndoPoint extends Tip {
   branch: string | null;
   parent: string | null;
+  /** It concluded a merge, a cherry-pick, a revert or a step of a rebase. */
   isMerge: boolean;
   /** git's raw diff of what was staged before the run. Absent if that is exactly what `tip` changed. */
   rawBefore?: string;
@@ -45,8 +46,8 @@ export const undoPointPath = ({ gitDir }: Repository): string => join(gitDir, "s
 export function saveUndoPoint(ctx: Context, snapshot: Snapshot, tip: string, isWhole: boolean): void {
   const startedOn = ctx.session.recall(newBranchSlot(snapshot.repo))?.from;
   const { repo, raw } = snapshot;
-  const { branch, head, mergeHeads, rawBefore = recallSnapshot(ctx, repo, 1).raw } = workOf(ctx, repo);
-  const point: CommitUndoPoint = { branch, parent: head, tip, isMerge: mergeHeads !== "", startedOn };
+  const { branch, head, rawBefore = recallSnapshot(ctx, repo, 1).raw } = workOf(ctx, repo);
+  const point: CommitUndoPoint = { branch, parent: head, tip, isMerge: snapshot.operation !== null, startedOn };
   if (raw !== rawBefore) point.rawCommitted = raw;
   if (raw !== rawBefore || !isWhole || snapshot.head !== head) point.rawBefore = rawBefore;
   storeUndoPoint(repo, point);

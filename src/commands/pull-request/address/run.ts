@@ -5,6 +5,7 @@ import { assertCleanText } from "../../../domain/secrets/gate.ts";
 import { joinLines, listPaths, plural } from "../../../domain/text.ts";
 import type { Command, Completion } from "../../../engine/command.ts";
 import type { Forge, PullRequest } from "../../../forge/types.ts";
+import { listUncommitted } from "../../../git/stage.ts";
 import type { Context, Report } from "../../../steps/context.ts";
 import {
   DESCRIPTION_EFFECT,
@@ -16,7 +17,6 @@ import { noteAddressed } from "../../../steps/pull-request/addressed.ts";
 import { gateContent } from "../../../steps/pull-request/content.ts";
 import { applyEdit, planEdit } from "../../../steps/pull-request/edit.ts";
 import { assertOpen, type FoundPull, findPullRequest, requireCheckedOut } from "../../../steps/pull-request/find.ts";
-import { listUncommitted } from "../../../steps/pull-request/local-branch.ts";
 import { answerThreads, unanswered } from "../../../steps/pull-request/replies.ts";
 import { type Job, runJob } from "../../pipeline/job.ts";
 import { PIPELINE_OUTPUT } from "../../pipeline/result.ts";
