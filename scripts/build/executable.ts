@@ -6,6 +6,7 @@ import { build, type Plugin, transform } from "esbuild";
 export const REQUIRE_BANNER =
   'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);';
 
+const CHUNK_URL = 'const chunk$={get url(){return require("node:url").pathToFileURL(__filename).href}};';
 const NOT_FOR_THE_CLI = ["index.js", "pi.js"];
 const SHARED = { minify: true, target: "node20", logLevel: "error" } as const;
 
@@ -40,10 +41,12 @@ async function writeLauncher(outfile: string, format: "esm" | "cjs"): Promise<vo
   chmodSync(outfile, 0o755);
 }
 
+/** A twin is a function, which src/hosts/cli/scripts.ts calls. */
 async function writeCommonJsTwin(chunk: string): Promise<void> {
   // The banner has a line to itself, so removing it leaves the source map true. esbuild carries an inline map forward.
   const source = readFileSync(chunk, "utf8")
     .replace(REQUIRE_BANNER, "")
+    .replace(/export\{([^{}]*)\};(?=\n(?:\/\*!|\/\/#))/, (_, list: string) => asModuleExports(list))
     .replace(
       /(?<=^\/\/# sourceMappingURL=).*/m,
       `data:application/json;base64,${readFileSync(`${chunk}.map`, "base64")}`,
@@ -55,9 +58,19 @@ async function writeCommonJsTwin(chunk: string): Promise<void> {
     sourcesContent: false,
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "chunk$.url" },
-    banner: '"use strict";const chunk$={get url(){return require("node:url").pathToFileURL(__filename).href}};',
+    banner: `(function(module,require,__filename){"use strict";${CHUNK_URL}`,
+    footer: "})",
   });
   const twin = chunk.replace(/\.js$/, ".cjs");
   writeFileSync(twin, code);
   writeFileSync(`${twin}.map`, map);
+}
+
+/** esbuild's own conversion defines every export twice at run time, and the core has hundreds. */
+function asModuleExports(list: string): string {
+  const getters = list.split(",").map((item) => {
+    const [local, exported = local] = item.split(" as ");
+    return `get ${exported}(){return ${local}}`;
+  });
+  return `module.exports={__proto__:null,__esModule:true,${getters.join(",")}};`;
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { binaryPath } from "../../binary/targets.ts";
 import { currentNode } from "../../conda.ts";
 import { CLI, hasFreshBinary, SCRIPT } from "../interfaces.ts";
@@ -6,6 +7,8 @@ import { median, type Place, type Row } from "../measure.ts";
 import { editedFiles, SIZES } from "../repositories.ts";
 import type { Workspace } from "../workspace.ts";
 
+/** The server gives memory back a second after its last call. */
+const REST_MS = 3000;
 const STARTS = 5;
 const CALLS_A_STRETCH = 500;
 
@@ -38,6 +41,8 @@ async function memoryOverCalls(place: Place): Promise<Row> {
       await server.call("review");
       if (calls % CALLS_A_STRETCH === 0) row[`MB after ${calls} calls`] = server.megabytes("VmRSS");
     }
+    await sleep(REST_MS);
+    row["MB, idle again"] = server.megabytes("VmRSS");
   } finally {
     await server.stop();
   }

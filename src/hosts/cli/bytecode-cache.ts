@@ -10,7 +10,7 @@ import { withOpenFile, writeAtomically } from "../../system/files.ts";
 import { pruneOldEntries } from "../../system/private-folder.ts";
 import { userCache } from "../../system/user-cache.ts";
 
-export type Compile = (source: string, filename: string) => Script;
+export type Compile = (filename: string) => Script;
 
 const REFRESH_AFTER_MS = 24 * 60 * 60 * 1000;
 /** Done, and paused. A run that failed has called too few functions to be worth keeping. */
@@ -24,7 +24,7 @@ const GOOD_EXIT_CODES = [0, 10];
 export function cachingCompiler(command: string, env: Environment): Compile {
   const cache = userCache(env);
   if (!cache || env.NODE_DISABLE_COMPILE_CACHE || !/^[a-z-]+$/.test(command)) {
-    return (source, filename) => new Script(source, { filename });
+    return (filename) => new Script(readFileSync(filename, "utf8"), { filename });
   }
   const folder = join(cache, "bytecode");
   const compiled: Compiled[] = [];
@@ -33,10 +33,11 @@ export function cachingCompiler(command: string, env: Environment): Compile {
   process.on("exit", (code) => {
     if (isOutOfDate && GOOD_EXIT_CODES.includes(code)) ifPossible(() => save(folder, compiled));
   });
-  return (source, filename) => {
+  return (filename) => {
+    const source = readFileSync(filename);
     const path = join(folder, [process.version, process.arch, command, source.length, basename(filename)].join("-"));
     const entry = ifPossible(() => readEntry(path, source));
-    const script = new Script(source, { filename, cachedData: entry?.bytecode });
+    const script = new Script(source.toString(), { filename, cachedData: entry?.bytecode });
     // A run that needs a new chunk probably calls new functions in the others too, so all are saved again.
     isOutOfDate ||= !entry || script.cachedDataRejected === true || Date.now() - entry.savedAt > REFRESH_AFTER_MS;
     compiled.push({ path, source, script });
@@ -46,7 +47,7 @@ export function cachingCompiler(command: string, env: Environment): Compile {
 
 interface Compiled {
   path: string;
-  source: string;
+  source: Buffer;
   script: Script;
 }
 
@@ -54,15 +55,14 @@ interface Compiled {
  * An entry is the source, then the bytecode twice. V8 would accept the bytecode of any source of the same length, and
  * crashes on damaged bytecode. Comparing copies catches both, in less time than it takes to load a hash function.
  */
-function readEntry(path: string, source: string): { bytecode: Buffer; savedAt: number } | undefined {
+function readEntry(path: string, source: Buffer): { bytecode: Buffer; savedAt: number } | undefined {
   return withOpenFile(path, "r", (file) => {
     const { uid, mode, mtimeMs } = fstatSync(file);
     if (process.getuid && (uid !== process.getuid() || mode & 0o022)) return undefined;
     const bytes = readFileSync(file);
-    const expected = Buffer.from(source);
-    const middle = (expected.length + bytes.length) / 2;
-    const bytecode = bytes.subarray(expected.length, middle);
-    const isIntact = expected.equals(bytes.subarray(0, expected.length)) && bytecode.equals(bytes.subarray(middle));
+    const middle = (source.length + bytes.length) / 2;
+    const bytecode = bytes.subarray(source.length, middle);
+    const isIntact = source.equals(bytes.subarray(0, source.length)) && bytecode.equals(bytes.subarray(middle));
     return isIntact ? { bytecode, savedAt: mtimeMs } : undefined;
   });
 }
@@ -74,7 +74,7 @@ function save(folder: string, compiled: Compiled[]): void {
   writeFileSync(join(folder, ".gitignore"), "*\n");
   for (const { path, source, script } of compiled) {
     const bytecode = script.createCachedData();
-    writeAtomically(path, Buffer.concat([Buffer.from(source), bytecode, bytecode]));
+    writeAtomically(path, Buffer.concat([source, bytecode, bytecode]));
   }
 }
 

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Compile } from "./bytecode-cache.ts";
 
@@ -16,9 +15,7 @@ export function loadScript<T>(entry: string, compile: Compile): T {
       module = { exports: {} };
       loaded.set(name, module);
       const path = join(__dirname, name.replace(/\.js$/, ".cjs"));
-      // The first line of a chunk is not in its source map, so the wrapper moves no position.
-      const source = `(function(module,require,__filename){${readFileSync(path, "utf8")}\n})`;
-      (compile(source, path).runInThisContext() as Script)(module, load, path);
+      (compile(path).runInThisContext() as Script)(module, load, path);
     }
     return module.exports;
   };
