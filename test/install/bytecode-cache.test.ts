@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { startGitHub } from "../support/forge/index.ts";
 import { cliCommand, RUNTIME } from "../support/runtime.ts";
 import { repo, sandbox } from "../support/sandbox.ts";
 import { succeed } from "./main-job.ts";
@@ -28,6 +29,22 @@ describe.runIf(RUNTIME === "node")("the bytecode cache", () => {
     expect(statSync(cacheOf(box)).mode & 0o777).toBe(0o700);
     expect(await box.run(RESOLVE)).toMatchObject(first);
     expect(inodesOf(box)).toEqual(inodes);
+  });
+
+  test("is accepted after a run that changed V8's flags to reach a forge", async () => {
+    const forge = await startGitHub();
+    onTestFinished(() => forge.stop());
+    const { token } = await forge.addUser("alice");
+    const r = repo();
+    r.git("remote", "add", "origin", `${forge.url}/alice/demo.git`);
+    const list = () =>
+      r.run(["my-pull-request", "list", "--pull-request-api-base-url", forge.apiUrl], {
+        env: { SMART_COMMIT_PULL_REQUEST_AUTH_TOKEN: token },
+      });
+    expect((await list()).code).toBe(0);
+    const inodes = inodesOf(r);
+    await list();
+    expect(inodesOf(r)).toEqual(inodes);
   });
 
   test.each([

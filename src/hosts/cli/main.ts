@@ -3,6 +3,7 @@ import type { Host } from "../../engine/host.ts";
 import { commandIn, parseArguments } from "../arguments.ts";
 import { drive, refuseArguments } from "../drive.ts";
 import { engineName, launcher } from "../runtime.ts";
+import { leaveHttpParserUnoptimised } from "./http-parser.ts";
 
 export async function main(argv: string[]): Promise<void> {
   const topic = helpTopic(argv);
@@ -24,6 +25,7 @@ export async function main(argv: string[]): Promise<void> {
     signal: interruption.signal,
   };
   if (commandIn(argv) === "mcp") process.exit(await serveMcp(argv, host));
+  leaveHttpParserUnoptimised();
   // A topic without help is an unknown command, and gets that error.
   const outcome = await drive(topic ? [...topic, "--output", "text"] : argv, host);
   // Leaving at once spares the wait for idle connections and the garbage collector.
