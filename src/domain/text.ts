@@ -64,3 +64,8 @@ export function showPlace(path: string, line: number | null | undefined): string
 export function oneLine(text: string): string {
   return text.replace(/\p{Cc}+/gu, " ");
 }
+
+/** Each line with its line break. */
+export function splitLines(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}

@@ -5,8 +5,7 @@ import { shorten } from "../domain/text.ts";
 import { flagsOf } from "../engine/command.ts";
 import type { FlagDef, FlagTable, GivenFlags } from "../engine/flags.ts";
 import type { Invocation } from "../engine/invocation.ts";
-import type { Token } from "./tokens.ts";
-import { tokensOf } from "./tokens.ts";
+import { type Token, tokensOf } from "./tokens.ts";
 
 const MODEL_FLAGS = ["api-key", "base-url", "model", "llm-provider"];
 const FLAG_LIKE = /^--?[a-z][\w-]*(?:=|$)/i;

@@ -11,10 +11,10 @@ export function toArguments(command: string, flags: Record<string, unknown>): st
   const table = flagsOf(findCommand(command));
   // The last --set of a key wins, and a switch that is turned off must win over `set`.
   const given = Object.entries(flags).sort(([a], [b]) => Number(b === "set") - Number(a === "set"));
-  return [...command.split(" "), ...given.flatMap(([name, value]) => wordsFor(table, name, value))];
+  return [...command.split(" "), ...given.flatMap(([name, value]) => flagWords(table, name, value))];
 }
 
-function wordsFor(table: FlagTable, name: string, value: unknown): string[] {
+function flagWords(table: FlagTable, name: string, value: unknown): string[] {
   const flag = Object.hasOwn(table, name) ? table[name] : undefined;
   if (value === undefined || value === null) return [];
   if (typeof value === "boolean" && `no-${name}` in table) {

@@ -1,5 +1,5 @@
 import type { CatalogEntry } from "../../engine/command.ts";
-import { listCommits } from "../my-commit/definition.ts";
+import { listMyCommits } from "../my-commit/definition.ts";
 import { batchReview, listPullRequests } from "../my-pull-request/definition.ts";
 import { addressPullRequest } from "../pull-request/address/definition.ts";
 import { createPullRequest } from "../pull-request/create/definition.ts";
@@ -46,7 +46,7 @@ export const FORGE_COMMANDS = {
     schema: () => import("../my-pull-request/batch-review/schema.ts"),
   },
   "my-commit list": {
-    ...listCommits,
+    ...listMyCommits,
     load: () => import("../my-commit/run.ts"),
     schema: () => import("../my-commit/schema.ts"),
   },

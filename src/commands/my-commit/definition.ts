@@ -1,7 +1,7 @@
 import { defineCommand } from "../../engine/command.ts";
 import { DATES, FORGE_FLAGS, REPEATED_REPO, settingFlag } from "../shared-flags.ts";
 
-export const listCommits = defineCommand({
+export const listMyCommits = defineCommand({
   description: "List my commits on the forge",
   flags: {
     ...REPEATED_REPO,

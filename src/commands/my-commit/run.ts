@@ -5,9 +5,14 @@ import { localDay, type Period, resolvePeriod } from "../../domain/report/period
 import { firstLine, joinLines, oneLine, plural } from "../../domain/text.ts";
 import type { Command, FlagsOf } from "../../engine/command.ts";
 import type { Context } from "../../steps/context.ts";
-import { findListedForges, hasUnreachableFolder, hostOf, mapOrWarn } from "../../steps/pull-request/listing-scope.ts";
+import {
+  findListedForges,
+  hasUnreachableFolder,
+  listedHost,
+  mapOrWarn,
+} from "../../steps/pull-request/listing-scope.ts";
 import { type CommitRecord, scanCommits } from "../../steps/pull-request/my-commits.ts";
-import type { listCommits } from "./definition.ts";
+import type { listMyCommits } from "./definition.ts";
 import type { CommitListFields } from "./schema.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -21,7 +26,7 @@ const PERIODS: Record<Config["myCommit"]["range"], PeriodType> = {
   custom: "custom",
 };
 
-export const command: Command<typeof listCommits, CommitListFields> = {
+export const command: Command<typeof listMyCommits, CommitListFields> = {
   blank: () => ({
     scope: null,
     dateRange: null,
@@ -43,7 +48,7 @@ export const command: Command<typeof listCommits, CommitListFields> = {
       concurrency: myCommit.concurrency,
       spacingMs: myCommit.requestDelayMs,
     });
-    const scans = await mapOrWarn(ctx, forges, hostOf, async (listed) => ({
+    const scans = await mapOrWarn(ctx, forges, listedHost, async (listed) => ({
       provider: { kind: listed.site.provider, host: listed.site.host },
       ...(await scanCommits(ctx, listed, period)),
     }));
@@ -60,12 +65,12 @@ export const command: Command<typeof listCommits, CommitListFields> = {
     return { status: "ok", summary: `${plural(records.length, "commit")}, ${dateRange.label}.` };
   },
   text({ error, summary, records, config }) {
-    const describe = config?.myCommit.outputFormat === "compact" ? heading : inFull;
-    return joinLines(!error && summary, ...records.map(describe));
+    const show = config?.myCommit.outputFormat === "compact" ? heading : inFull;
+    return joinLines(!error && summary, ...records.map(show));
   },
 };
 
-function periodOf({ config }: Context, flags: FlagsOf<typeof listCommits>): Period {
+function periodOf({ config }: Context, flags: FlagsOf<typeof listMyCommits>): Period {
   const { range } = config.myCommit;
   const { "start-date": startDate, "end-date": endDate } = flags;
   try {

@@ -62,7 +62,7 @@ export const command: Command<typeof sync, SyncFields> = {
     if (!ctx.isDryRun) await announceSynced(ctx, repo, synced);
     return {
       status: "ok",
-      summary: `${describe(plan, method, "done")} Any uncommitted work is kept, and nothing was pushed.`,
+      summary: `${summarize(plan, method, "done")} Any uncommitted work is kept, and nothing was pushed.`,
     };
   },
   text: ({ summary, error, droppedCommits, conflictedFiles, dryRun }) =>
@@ -96,7 +96,7 @@ async function preview(
   const method = methodOf(plan, replay.commits.length, droppedCommits);
   report({ method, droppedCommits, conflictedFiles: replay.conflictedFiles });
   const asking = isSettled ? "" : ` It would ask about ${plural(replay.open.length, "conflict")}.`;
-  return { status: "ready", summary: describe(plan, method, "planned") + asking };
+  return { status: "ready", summary: summarize(plan, method, "planned") + asking };
 }
 
 function methodOf(plan: SyncPlan, copiedCount: number, dropped: Synced["dropped"]): NonNullable<SyncFields["method"]> {
@@ -110,7 +110,7 @@ const WORDS = {
   "fast-forward": { done: "Fast-forwarded", planned: "Would fast-forward", link: "to catch up with" },
 };
 
-function describe(
+function summarize(
   { branch, target, remote, takenCount }: SyncPlan,
   method: keyof typeof WORDS,
   tense: "done" | "planned",

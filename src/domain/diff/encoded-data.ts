@@ -23,8 +23,8 @@ export function isNotebook(path: string): boolean {
 
 /** The body for a reader, with each piece of encoded data as one line. Only what is printed changes. */
 export function withoutEncodedData({ path, body }: FileDiff): string {
-  const text = body.includes(";base64,") ? body.replace(DATA_URI, shorten) : body;
-  return isNotebook(path) ? foldDataLines(text.replace(MEDIA_FIELD, shorten)) : text;
+  const text = body.includes(";base64,") ? body.replace(DATA_URI, shortenData) : body;
+  return isNotebook(path) ? foldDataLines(text.replace(MEDIA_FIELD, shortenData)) : text;
 }
 
 /** How many lines of the new version a printed line stands for, if it is a fold's note. */
@@ -33,7 +33,7 @@ export function foldedLineCount(line: string): number {
   return Number(added) + Number(unchanged);
 }
 
-function shorten(_: string, label: string, data: string): string {
+function shortenData(_: string, label: string, data: string): string {
   return `${label}[${Math.ceil(data.length / 1024)} KB of encoded data]`;
 }
 

@@ -36,7 +36,7 @@ export function showFiles(files: FileDiff[], { labels, lineNumbers = false }: Sh
 }
 
 export function showFile(file: FileDiff): ShownFile {
-  const facts = factsOf(file);
+  const facts = fileFacts(file);
   return {
     path: file.path,
     heading: `=== ${showPath(file.path)}${facts && ` (${facts})`}`,
@@ -44,7 +44,7 @@ export function showFile(file: FileDiff): ShownFile {
   };
 }
 
-function factsOf({ status, oldPath, oldMode, newMode, summarizedAs, added, removed }: FileDiff): string {
+function fileFacts({ status, oldPath, oldMode, newMode, summarizedAs, added, removed }: FileDiff): string {
   const isModeChanged = oldMode && newMode && oldMode !== newMode;
   const kind = isModeChanged ? `mode ${oldMode} to ${newMode}` : KIND_OF_MODE.get(newMode ?? oldMode);
   let facts = status === "modified" ? "" : status === "renamed" ? `, renamed from ${showPath(oldPath)}` : `, ${status}`;

@@ -34,7 +34,7 @@ export function placeComments(findings: Finding[], files: FileDiff[]): { placed:
       continue;
     }
     const { file, line } = place;
-    const identity = identityOf(finding, place);
+    const identity = findingIdentity(finding, place);
     counts.set(identity, (counts.get(identity) ?? 0) + 1);
     const hash = createHash("sha256")
       .update(`${identity}${counts.get(identity)}`)
@@ -56,7 +56,7 @@ export function placeComments(findings: Finding[], files: FileDiff[]): { placed:
 }
 
 /** Neither the wording, which a model changes each time, nor the line's number, which a later push shifts. */
-function identityOf({ severity }: Finding, { file, line }: Place): string {
+function findingIdentity({ severity }: Finding, { file, line }: Place): string {
   const twinsAbove = [...linesOf(file.body)].filter(
     ({ raw, oldLine, newLine }) => raw === line.raw && oldLine + newLine < line.oldLine + line.newLine,
   );

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { splitLines } from "../text.ts";
 
 // Decides how much of a file's change was reviewed when its object ids no longer match, as after a rebase.
 
@@ -24,7 +25,7 @@ interface Block {
 const MOST_EDITS = 2000;
 const MOST_VERSIONS = 24;
 
-const toLines = ({ text }: Version): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+const toLines = ({ text }: Version): string[] => splitLines(text);
 const isFile = ({ mode }: Version): boolean => mode.startsWith("100");
 export const isSameVersion = (a: Version, b: Version): boolean => a.mode === b.mode && a.text === b.text;
 

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { FileDiff } from "../diff/parse.ts";
 import { WrongAnswer } from "../prompt.ts";
 import { parseShape } from "../shape.ts";
-import { assertComplete, assignChanges, planShape, problem } from "../split/assign.ts";
+import { assertAllPlaced, assignChanges, planShape, problem } from "../split/assign.ts";
 import { idsIn, type Selection } from "../split/changes.ts";
 import type { HistoryChange } from "./history.ts";
 
@@ -55,7 +55,7 @@ export async function parseRewritePlan(
   const numbersOf = (test: (commit: PlannedCommit) => boolean): number[] =>
     planned.flatMap((commit, index) => (test(commit) ? index + 1 : []));
   const unnamedIds = new Set(idsIn(unnamed));
-  assertComplete(
+  assertAllPlaced(
     problems,
     changes.filter(({ id, commit }) => commit && unnamedIds.has(id)),
     // A commit that was empty already may stay so.

@@ -128,7 +128,7 @@ function place(selections: Selection[], id: string, rest: number, divided: Divid
   }
 }
 
-function describeChange({ id, paths }: Change): string {
+function nameChange({ id, paths }: Change): string {
   return `${id} (${showPath(paths[0] as string)})`;
 }
 
@@ -138,10 +138,10 @@ export function problem(title: string, names: string[]): string[] {
 }
 
 /** Throws WrongAnswer with everything that is wrong. `emptyCommits` counts from 1. */
-export function assertComplete(problems: string[], missed: Change[], emptyCommits: number[]): void {
+export function assertAllPlaced(problems: string[], missed: Change[], emptyCommits: number[]): void {
   const all = [
     ...problems,
-    ...problem("In no commit", missed.map(describeChange)),
+    ...problem("In no commit", missed.map(nameChange)),
     ...problem("Commits left with no change", problems.length > 0 ? [] : emptyCommits.map(String)),
   ];
   if (all.length > 0) throw new WrongAnswer(all.join(" "));

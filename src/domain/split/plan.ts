@@ -3,7 +3,7 @@ import { MANIFEST_OF_LOCK_FILE } from "../diff/lock-files.ts";
 import type { FileDiff } from "../diff/parse.ts";
 import { fileName } from "../diff/paths.ts";
 import { parseShape } from "../shape.ts";
-import { assertComplete, assignChanges, FILLED_LIST, planShape } from "./assign.ts";
+import { assertAllPlaced, assignChanges, FILLED_LIST, planShape } from "./assign.ts";
 import { type Change, idsByPath, idsIn, type PlannedCommit, type Selection } from "./changes.ts";
 
 const commit = z.object({ message: planShape.message, changes: planShape.changes }, "must be an object");
@@ -33,7 +33,7 @@ export async function parsePlan(
   );
 
   const planned = commits.map(({ message }, index) => ({ message, ...(selections[index] as Selection) }));
-  assertComplete(
+  assertAllPlaced(
     problems,
     left.filter(({ isOptional }) => !isOptional),
     planned.flatMap((commit, index) => (idsIn(commit).length === 0 ? index + 1 : [])),

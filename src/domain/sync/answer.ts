@@ -2,9 +2,8 @@ import * as z from "zod/mini";
 import { WrongAnswer } from "../prompt.ts";
 import { assertNoSecrets, type Secret, type SecretPolicy, scanText } from "../secrets/gate.ts";
 import { parseShape } from "../shape.ts";
-import { listSome, shorten } from "../text.ts";
+import { listSome, shorten, splitLines } from "../text.ts";
 import { type Conflict, contextOf, decode, encode, type LineConflict, type Resolution } from "./conflict.ts";
-import { linesOf } from "./markers.ts";
 import { acceptsText, conflictId } from "./prompt.ts";
 
 const resolution = z.object(
@@ -82,7 +81,7 @@ async function secretsIn(text: string, conflict: LineConflict, { known }: Secret
     decode(after.join(""), conflict),
   ];
   const { hits } = await scanText(lines.join(""), conflict.paths[0] as string, known);
-  const lastOwnLine = before.length + linesOf(text).length;
+  const lastOwnLine = before.length + splitLines(text).length;
   return hits
     .filter(({ lineNumber, lastLine }) => lastLine > before.length && lineNumber <= lastOwnLine)
     .map((hit) => ({ ...hit, lineNumber: hit.lineNumber - before.length + conflict.lineNumber - 1 }));

@@ -1,4 +1,4 @@
-import { linesOf } from "./markers.ts";
+import { splitLines } from "../text.ts";
 
 export type Side = "target" | "branch";
 
@@ -62,7 +62,7 @@ export function decode(bytes: string, { isUtf8 }: Pick<LineConflict, "isUtf8">):
 export function encode(text: string, { lines, file, place, isUtf8 }: LineConflict): string {
   const { target, ancestor, branch } = lines;
   const [before = "", after = ""] = [file[place - 1], file[place + 3]];
-  const sample = [branch, target, linesOf(before).at(-1), after].find((bytes) => bytes?.includes("\n")) ?? "";
+  const sample = [branch, target, splitLines(before).at(-1), after].find((bytes) => bytes?.includes("\n")) ?? "";
   const ending = /^[^\n]*\r\n/.test(sample) ? "\r\n" : "\n";
   // The side that changed such a trait wins, as in any merge.
   const merged = (trait: (bytes: string) => boolean): boolean =>
@@ -83,7 +83,7 @@ export function contextOf(file: string[], place: number): { before: string[]; af
     return lines.slice(0, open < 0 ? CONTEXT_LINES : Math.min(open, CONTEXT_LINES));
   };
   return {
-    before: nearest(linesOf(file[place - 1] ?? "").reverse()).reverse(),
-    after: nearest(linesOf(file[place + 3] ?? "")),
+    before: nearest(splitLines(file[place - 1] ?? "").reverse()).reverse(),
+    after: nearest(splitLines(file[place + 3] ?? "")),
   };
 }

@@ -8,10 +8,6 @@ export interface Versions<T = string> {
 /** A merged file is a row of settled text and conflicting lines. */
 export type Piece = string | Versions;
 
-export function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-}
-
 /**
  * Takes apart a file with git's diff3 markers, whose first and last carry the labels of the two sides. Returns
  * undefined where the file's own lines look like the markers between them, as a Markdown underline does.

@@ -1,9 +1,8 @@
 import { showPath } from "../diff/paths.ts";
 import type { Prompt } from "../prompt.ts";
 import { scanText } from "../secrets/gate.ts";
-import { joinLines, plural, shorten } from "../text.ts";
+import { joinLines, plural, shorten, splitLines } from "../text.ts";
 import { type Conflict, contextOf, decode, type FileConflict, type LineConflict, type Side } from "./conflict.ts";
-import { linesOf } from "./markers.ts";
 import task from "./task.md";
 
 export interface ShownConflict {
@@ -33,7 +32,7 @@ export async function conflictsPrompt(shown: ShownConflict[], knownSecrets: stri
       JSON.stringify(shorten((await scanText(subject, "", knownSecrets)).masked, SHOWN_LINE_CHARS));
     const titles = { target: `target ${await mask(subjects.target)}`, branch: `branch ${await mask(subjects.branch)}` };
     const heading = `[${conflictId(place)}] ${showPath(conflict.paths[0] as string)}`;
-    if (!("lines" in conflict)) blocks.push(showFile(heading, conflict, titles, edits));
+    if (!("lines" in conflict)) blocks.push(showWholeFile(heading, conflict, titles, edits));
     else if (!acceptsText(conflict)) blocks.push(showSizes(heading, conflict, titles));
     else {
       if (!maskedFiles.has(conflict.file)) maskedFiles.set(conflict.file, await maskFile(conflict, knownSecrets));
@@ -51,11 +50,11 @@ export async function conflictsPrompt(shown: ShownConflict[], knownSecrets: stri
 // The file is scanned whole, because a private key's first line may lie far above the conflict.
 async function maskFile(conflict: LineConflict, knownSecrets: string[]): Promise<string[]> {
   const texts = conflict.file.map((bytes) => decode(bytes, conflict).replace(/(?<=[^\n])$/, "\n"));
-  const lines = linesOf((await scanText(texts.join(""), conflict.paths[0] as string, knownSecrets)).masked);
+  const lines = splitLines((await scanText(texts.join(""), conflict.paths[0] as string, knownSecrets)).masked);
   let done = 0;
   return texts.map((text) => {
     const start = done;
-    done += linesOf(text).length;
+    done += splitLines(text).length;
     return lines.slice(start, done).join("");
   });
 }
@@ -76,7 +75,7 @@ function showLines(heading: string, conflict: LineConflict, titles: Record<Side,
 }
 
 function showSizes(heading: string, { lines, lineNumber }: LineConflict, titles: Record<Side, string>): string {
-  const size = (bytes: string): string => plural(linesOf(bytes).length, "line");
+  const size = (bytes: string): string => plural(splitLines(bytes).length, "line");
   return joinLines(
     `${heading}:${lineNumber} (too large to show; take only)`,
     `ancestor: ${size(lines.ancestor)}`,
@@ -85,7 +84,7 @@ function showSizes(heading: string, { lines, lineNumber }: LineConflict, titles:
   );
 }
 
-function showFile(
+function showWholeFile(
   heading: string,
   { kinds, states }: FileConflict,
   titles: Record<Side, string>,

@@ -45,7 +45,7 @@ export interface Rewritten {
   uncommittedFiles: string[];
 }
 
-export const rangeSlot = repositorySlot<RangeRecord>("rewrite-range");
+export const rewriteRangeSlot = repositorySlot<RangeRecord>("rewrite-range");
 export const uncommittedSlot = repositorySlot<UncommittedWork>("rewrite-work");
 export const historySlot = keyedSlot<HistoryRecord>(":history");
 /** What commit-msg said each time that it refused a planned commit's message, and the message that it passed. */

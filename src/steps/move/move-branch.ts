@@ -37,10 +37,10 @@ export interface MoveRequest extends Moved {
 
 /** This session's move, if it has happened. */
 export function recallMove(ctx: Context, repo: Repository): Promise<Moved | undefined> {
-  return ctx.session.recover(moveEffect(repo), () => findLandedMove(ctx, repo));
+  return ctx.session.recover(moveEffect(repo), () => findMadeMove(ctx, repo));
 }
 
-async function findLandedMove(ctx: Context, repo: Repository): Promise<Moved | undefined> {
+async function findMadeMove(ctx: Context, repo: Repository): Promise<Moved | undefined> {
   const planned = ctx.session.recall(plannedMoveSlot(repo));
   await finishInterruptedMove(ctx, repo);
   return planned && (await locateBranch(repo, planned)) !== "unmoved" ? planned : undefined;
@@ -51,7 +51,7 @@ export async function moveBranch(ctx: Context, repo: Repository, request: MoveRe
   const { kind, from, to, files = [], replacements = [{ from, to }], sources = [], cutFrom } = request;
   const { branch } = repo;
   await ctx.session.effect(moveEffect(repo), {
-    probe: () => findLandedMove(ctx, repo),
+    probe: () => findMadeMove(ctx, repo),
     async act() {
       ctx.session.record(plannedMoveSlot(repo), { branch, from, to });
       const { states, marks } = await readIndexEntries(repo, [...request.index.keys()]);

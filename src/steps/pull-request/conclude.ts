@@ -8,7 +8,7 @@ import type { EffectSlot } from "../../session/slot.ts";
 import type { Context, Report } from "../context.ts";
 import { type ReviewActions, verdictEffect } from "../journal/pull-request.ts";
 import { postComments } from "./comment.ts";
-import { isOwn, mergeOutcome, mergeThroughGate, NotMergeable, retireBranch } from "./merge.ts";
+import { isOwn, mergeOutcome, mergeThroughGate, NotMergeable, retireOwnBranch } from "./merge.ts";
 import { assertSameChange, type PullReview, type PullUnderReview } from "./review.ts";
 
 /** A forge takes a moment to count the approval that has just been given. */
@@ -37,7 +37,7 @@ export async function concludeReview(
   report({ approved });
   const merged = autoMerge && (await merge(ctx, forge, subject));
   report({ merged });
-  if (merged) await retireBranch(ctx, forge, pull);
+  if (merged) await retireOwnBranch(ctx, forge, pull);
   // GitHub and Gitea accept the approval of a commit that has just been replaced. The user must hear of that.
   else if (approved) await readUnmoved(ctx, forge, subject);
 }

@@ -23,7 +23,7 @@ export interface ListedForge {
   projects?: string[];
 }
 
-export const hostOf = ({ site }: ListedForge): string => site.host;
+export const listedHost = ({ site }: ListedForge): string => site.host;
 
 /** For each folder at hand, its forge, or nothing if it has none that can be reached. */
 async function findLocalAccess(ctx: Context): Promise<(RepositoryAccess | undefined)[]> {

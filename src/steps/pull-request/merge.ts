@@ -81,7 +81,7 @@ export function mergeOutcome({ pull, queue }: Standing): "merged" | "queued" | u
 }
 
 /** After a merge, deletes the branch if it is the user's own, once what is stacked on it has been retargeted. */
-export async function retireBranch(ctx: Context, forge: Forge, pull: PullRequest): Promise<RetiredBranch> {
+export async function retireOwnBranch(ctx: Context, forge: Forge, pull: PullRequest): Promise<RetiredBranch> {
   const retired = await ctx.session.effect(retireEffect(pull), {
     async act() {
       if (!(await removesBranch(ctx, forge, pull))) return { isDeleted: false, retargeted: [] };

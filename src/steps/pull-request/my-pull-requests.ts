@@ -2,11 +2,11 @@ import { ForgeError } from "../../forge/error.ts";
 import type { ChecksState, Role } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
 import type { MyPullRequest } from "../journal/pull-request.ts";
-import { hostOf, type ListedForge, mapOrWarn } from "./listing-scope.ts";
+import { type ListedForge, listedHost, mapOrWarn } from "./listing-scope.ts";
 
 /** My open pull requests in any of the roles, most recently updated first. */
 export async function listMyPullRequests(ctx: Context, forges: ListedForge[], roles: Role[]): Promise<MyPullRequest[]> {
-  const lists = await mapOrWarn(ctx, forges, hostOf, (listed) => listAt(ctx, listed, [...new Set(roles)]));
+  const lists = await mapOrWarn(ctx, forges, listedHost, (listed) => listAt(ctx, listed, [...new Set(roles)]));
   return lists.flat().sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt) || b.number - a.number);
 }
 

@@ -22,7 +22,7 @@ export interface SummaryOutcome {
 /** Writes a Markdown summary of the run's branch. A failure is reported in the outcome and never thrown. */
 export async function writeBranchSummary(ctx: Context, repo: Repository, run: PassedRun): Promise<SummaryOutcome> {
   try {
-    const facts = await readBranch(ctx, repo, run);
+    const facts = await readBranchFacts(ctx, repo, run);
     const words = wordsFor(reportLanguage(ctx.config.reporting.language, ctx.env));
     const outputFilePath = branchSummaryPath(repo.root, facts.branch);
     prepareFolderFor(repo.root, outputFilePath);
@@ -34,7 +34,7 @@ export async function writeBranchSummary(ctx: Context, repo: Repository, run: Pa
   }
 }
 
-async function readBranch(ctx: Context, repo: Repository, run: PassedRun): Promise<BranchFacts> {
+async function readBranchFacts(ctx: Context, repo: Repository, run: PassedRun): Promise<BranchFacts> {
   const { branch, head: headBefore } = workOf(ctx, repo);
   const committed = run.commits.at(-1)?.sha;
   const tip = committed ?? headBefore;

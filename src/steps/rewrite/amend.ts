@@ -59,7 +59,7 @@ async function amend(
       `To drop that commit, skip it in the plan of: ${ctx.spell("rewrite")}`,
     );
   }
-  const describe = async (sha: string | null, message: string): Promise<Rewritten> => ({
+  const resultOf = async (sha: string | null, message: string): Promise<Rewritten> => ({
     from: old.sha,
     to: sha ?? old.sha,
     commits: [
@@ -69,15 +69,15 @@ async function amend(
     uncommittedFiles: [],
   });
   const isReworded = given !== undefined && given.trim() !== old.message.trim();
-  if (!isReworded && taken.size === 0) return describe(old.sha, old.message);
-  if (ctx.isDryRun) return describe(null, given ?? old.message);
+  if (!isReworded && taken.size === 0) return resultOf(old.sha, old.message);
+  if (ctx.isDryRun) return resultOf(null, given ?? old.message);
 
   assertWritable(repo);
   if (snapshot) await passPreCommit(ctx, repo, await hooks(), snapshot, taken);
   const message = isReworded ? await passMessageHook(ctx, repo, await hooks(), given) : old.message;
   const tree = await buildTree(repo, old.tree, taken);
   const [sha] = await writeCommits(repo, parent, [{ tree, message, author: old.author, otherParents }]);
-  const rewritten = await describe(sha as string, message);
+  const rewritten = await resultOf(sha as string, message);
   await replaceTip(ctx, repo, "amend", rewritten, { taken, inWorkTree: taken });
   return rewritten;
 }

@@ -31,7 +31,7 @@ export async function acceptNewMessages(job: Job, key: string, commits: PlannedC
 }
 
 /** The plan with its new messages as commit-msg left them. For one that the hook refuses, the agent is asked again. */
-export async function passMessageHook(job: Job, accepted: AcceptedPlan): Promise<AcceptedPlan> {
+export async function passNewMessages(job: Job, accepted: AcceptedPlan): Promise<AcceptedPlan> {
   const { key, plan } = accepted;
   if (!(await job.hooks()).has("commit-msg")) return accepted;
   const commits: PlannedCommit[] = [];

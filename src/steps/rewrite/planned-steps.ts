@@ -20,7 +20,7 @@ export async function plannedSteps(
   history: History,
   { commits, left }: Placement,
 ): Promise<PathStates[]> {
-  return statesOf(repo, timelinesOf(history, commits, left), commits.length);
+  return statesAtEachStep(repo, timelinesOf(history, commits, left), commits.length);
 }
 
 /** The paths that turn the old tip into itself plus the uncommitted content that the plan takes. */
@@ -30,10 +30,10 @@ export async function takenStates(repo: Repository, history: History, placement:
     if (piece.commit) piece.step = 0;
     else if (Number.isFinite(piece.step)) piece.step = 1;
   }
-  return (await statesOf(repo, timelines, 2))[1] as PathStates;
+  return (await statesAtEachStep(repo, timelines, 2))[1] as PathStates;
 }
 
-async function statesOf(repo: Repository, timelines: Timeline[], count: number): Promise<PathStates[]> {
+async function statesAtEachStep(repo: Repository, timelines: Timeline[], count: number): Promise<PathStates[]> {
   const wanted = timelines
     .flatMap((timeline) =>
       [...new Set(piecesIn(timeline).map(({ step }) => step))]

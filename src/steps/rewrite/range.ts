@@ -6,7 +6,7 @@ import { readStoredCommits, type StoredCommit } from "../../git/write-commits.ts
 import { findTarget } from "../branch/target.ts";
 import { assertUnmoved } from "../commit/series.ts";
 import type { Context } from "../context.ts";
-import { type RangeRecord, rangeSlot } from "../journal/rewrite.ts";
+import { type RangeRecord, rewriteRangeSlot } from "../journal/rewrite.ts";
 
 export interface Range extends RangeRecord {
   /** Oldest first. There is at least one, and none is a merge. */
@@ -22,7 +22,7 @@ export interface RangeStart {
 
 /** The commits to rewrite. They are fixed by the first run, and every run checks that they may still be rewritten. */
 export async function openRange(ctx: Context, repo: Repository, head: string, start: RangeStart): Promise<Range> {
-  const known = ctx.session.recall(rangeSlot(repo));
+  const known = ctx.session.recall(rewriteRangeSlot(repo));
   if (known) assertUnmoved(known, repo);
   const limit = known ? known.base : await findLimit(ctx, repo, start);
   const commits = await readStoredCommits(repo, limit ? [head, `^${limit}`] : [head]);
@@ -49,7 +49,7 @@ export async function openRange(ctx: Context, repo: Repository, head: string, st
     );
   }
   const record = { branch: repo.branch, head, base: oldest.parents[0] ?? null };
-  return { ...(known ?? ctx.session.record(rangeSlot(repo), record)), commits };
+  return { ...(known ?? ctx.session.record(rewriteRangeSlot(repo), record)), commits };
 }
 
 async function findLimit(ctx: Context, repo: Repository, { base, root }: RangeStart): Promise<string | null> {

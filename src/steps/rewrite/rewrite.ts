@@ -11,7 +11,7 @@ import { type Rewritten, type UncommittedWork, uncommittedSlot } from "../journa
 import { assertMovable } from "../move/guards.ts";
 import { askForPlan } from "./ask-plan.ts";
 import type { AcceptedPlan, Job } from "./job.ts";
-import { passMessageHook } from "./messages.ts";
+import { passNewMessages } from "./messages.ts";
 import { writeNewCommits } from "./new-commits.ts";
 import { takenStates } from "./planned-steps.ts";
 import { runPreCommit } from "./pre-commit.ts";
@@ -45,7 +45,7 @@ async function planAndMove(
 
   assertWritable(own);
   // This can pause, so it goes first, or pre-commit would run more than once.
-  const worded = await passMessageHook(job, accepted);
+  const worded = await passNewMessages(job, accepted);
   const rejection = await runPreCommit(ctx, repo, await job.hooks(), head, taken);
   if (rejection) {
     expectFix(ctx, repo, accepted.work);

@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { statesAfter } from "../../domain/diff/entries.ts";
 import { showPath, unquotePath } from "../../domain/diff/paths.ts";
+import { ifPossible } from "../../domain/failure.ts";
 import { listSome } from "../../domain/text.ts";
 import { carrierCommit } from "../../git/fast-import.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -37,11 +38,7 @@ export function expectFix(ctx: Context, repo: Repository, work: UncommittedWork)
 }
 
 function stampOf({ root }: Repository, gitPath: string): string {
-  try {
-    const { size, mtimeMs, ctimeMs } = lstatSync(join(root, unquotePath(gitPath)));
-    return `${size} ${mtimeMs} ${ctimeMs}`;
-  } catch {
-    // The file is gone, perhaps with its folder replaced by a file.
-    return "";
-  }
+  // The file may be gone, perhaps with its folder replaced by a file.
+  const stats = ifPossible(() => lstatSync(join(root, unquotePath(gitPath))));
+  return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
 }

@@ -36,7 +36,7 @@ export async function replayAndResolve(ctx: Context, repo: Repository, plan: Syn
       failureCode: "UNRESOLVED_CONFLICTS",
       async prompt() {
         const shown: ShownConflict[] = [];
-        for (const each of open) shown.push(await describe(ctx, repo, each));
+        for (const each of open) shown.push(await showConflict(ctx, repo, each));
         return conflictsPrompt(shown, ctx.secrets.known);
       },
       parse: async (content) =>
@@ -55,7 +55,11 @@ export function keepingAnswers<T>(ctx: Context, repo: Repository, work: Promise<
   });
 }
 
-async function describe(ctx: Context, repo: Repository, { conflict, revisions }: OpenConflict): Promise<ShownConflict> {
+async function showConflict(
+  ctx: Context,
+  repo: Repository,
+  { conflict, revisions }: OpenConflict,
+): Promise<ShownConflict> {
   const [target, branch] = await Promise.all([
     findSubject(repo, conflict, "target", revisions.target),
     findSubject(repo, conflict, "branch", revisions.branch),

@@ -9,8 +9,9 @@ import {
   type Side,
   type Sides,
 } from "../../domain/sync/conflict.ts";
-import { linesOf, type Piece, type Versions } from "../../domain/sync/markers.ts";
+import type { Piece, Versions } from "../../domain/sync/markers.ts";
 import type { MergedTree, TreeConflict } from "../../domain/sync/tree-conflicts.ts";
+import { splitLines } from "../../domain/text.ts";
 import { buildTree } from "../../git/build-trees.ts";
 import { readTexts, splitConflictedFile } from "../../git/conflicted-files.ts";
 import { readEntries } from "../../git/diff.ts";
@@ -142,7 +143,7 @@ async function settleLines(
           ? lines[resolution.take]
           : resolution.bytes;
     }
-    lineNumber += linesOf(typeof lines === "string" ? lines : lines.branch).length;
+    lineNumber += splitLines(typeof lines === "string" ? lines : lines.branch).length;
   }
   const [id] = await writeBlobs(repo, [Buffer.from(content, "latin1")]);
   return { states: new Map([[gitPath, `${mode} ${id}`]]), open };

@@ -73,7 +73,7 @@ async function holdsAll(repo: Repository, head: string, shas: string[]): Promise
 }
 
 /** The pull request, once it shows the fix. "Fixed" must not be posted on a branch that has lost it again. */
-export async function awaitFix(
+export async function confirmFixIsPushed(
   ctx: Context,
   forge: Forge,
   source: PushedBranch,

@@ -21,7 +21,7 @@ import { answerThreads, unanswered } from "../../../steps/pull-request/replies.t
 import { type Job, runJob } from "../../pipeline/job.ts";
 import { PIPELINE_OUTPUT } from "../../pipeline/result.ts";
 import type { addressPullRequest } from "./definition.ts";
-import { awaitFix, isFixLeftOut, shipFix } from "./fix.ts";
+import { confirmFixIsPushed, isFixLeftOut, shipFix } from "./fix.ts";
 import { gatherFeedback } from "./gather.ts";
 import type { AddressFields } from "./schema.ts";
 
@@ -90,7 +90,7 @@ async function carryOut(
     };
   if (!sha) return { status: "ok", summary: "The fix is not pushed, so no reply was posted.", exitCode: 4 };
 
-  const pull = await awaitFix(ctx, forge, source, before, sha);
+  const pull = await confirmFixIsPushed(ctx, forge, source, before, sha);
   const hasShipped = ctx.session.recall(SHIPPING_FROM) !== undefined;
   const uncommitted = await listUncommitted(repo);
   if (!hasShipped && uncommitted.length > 0)

@@ -23,7 +23,7 @@ import type { MergeFields } from "./schema.ts";
 
 const NAME = "pull-request";
 
-async function loadRules(ctx: Context, { repo, source }: FoundPull): Promise<ReviewRules> {
+async function loadMergeRules(ctx: Context, { repo, source }: FoundPull): Promise<ReviewRules> {
   const rules = await loadPullRequestRules(ctx, repo?.root ?? ctx.cwd, source !== undefined);
   return { ...rules, threshold: Math.max(rules.threshold, ctx.config.review.threshold) };
 }
@@ -32,7 +32,7 @@ async function loadRules(ctx: Context, { repo, source }: FoundPull): Promise<Rev
 export async function keepAnswer(ctx: Context, found: FoundPull): Promise<void> {
   const subject = recallForReview(ctx, NAME);
   if (!subject) return;
-  await offerPullReview(ctx, subject, await loadRules(ctx, found));
+  await offerPullReview(ctx, subject, await loadMergeRules(ctx, found));
   ctx.turns.withdraw(subject.key);
 }
 
@@ -76,7 +76,7 @@ export async function requireReview(
       `Have it approved, or check out its branch and run: ${ctx.spell("review")}`,
     );
   }
-  const rules = await loadRules(ctx, found);
+  const rules = await loadMergeRules(ctx, found);
   const review = (await offerPullReview(ctx, subject, rules)) as PullReview;
   ctx.turns.pauseIfWaiting();
   report({ reviewedBy: "review", score: review.score, reviewDetails: review.details });

@@ -16,7 +16,7 @@ import {
   mergeThroughGate,
   NotMergeable,
   reasonsAgainstMerge,
-  retireBranch,
+  retireOwnBranch,
 } from "../../../steps/pull-request/merge.ts";
 import { baseAfterParent } from "../../../steps/pull-request/target.ts";
 import { awaitStanding, hasPendingCheck, waitDeadline } from "../../../steps/pull-request/wait.ts";
@@ -151,7 +151,7 @@ async function cleanUp(
   merged: string,
   report: Report<MergeFields>,
 ): Promise<Completion> {
-  const { isDeleted, retargeted } = await retireBranch(ctx, forge, pull);
+  const { isDeleted, retargeted } = await retireOwnBranch(ctx, forge, pull);
   report({ branchDeleted: isDeleted, retargeted: retargeted.map(({ url }) => url) });
   for (const { branch } of retargeted) {
     if (source?.access.project === pull.project && branch && (await findCommit(source.repo, `refs/heads/${branch}`)))
