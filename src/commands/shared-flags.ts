@@ -46,6 +46,10 @@ export const COMMIT_MESSAGE = defineFlags({
   "commit-message": { ...settingFlag("commitMessage.input", "text"), description: "Use this message" },
 });
 
+export const MESSAGE_REQUEST = defineFlags({
+  message: { type: "string", valueHint: "text", description: "What the messages must cover" },
+});
+
 export const SPLIT = defineFlags({
   split: { type: "enum", options: ["auto", "off", "files", "hunks"], description: "Split into commits at this grain" },
 });

@@ -1,4 +1,5 @@
 import { MESSAGE_PROTOCOLS, MESSAGE_STRUCTURES, MESSAGE_STYLES } from "../domain/message/names.ts";
+import { PASS_STAGES } from "../domain/report/pass-stages.ts";
 import { REVIEW_SKILLS, SEVERITIES } from "../domain/review/names.ts";
 
 /** Plain data, so that a run with default settings never loads the validator. `schema.ts` derives zod from it. */
@@ -125,7 +126,7 @@ export const SETTINGS = {
   },
   passHistory: {
     enabled: flag(false),
-    writeStage: choice(["review_passed", "commit_completed", "commit_push_completed"]),
+    writeStage: choice(PASS_STAGES),
     outputDirPath: text(),
     maxEntries: integer(3000, 1),
   },

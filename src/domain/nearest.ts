@@ -52,3 +52,8 @@ function completion(typed: string, known: readonly string[]): string | undefined
   const longer = known.filter((name) => [" ", "-"].some((gap) => bare(name).startsWith(bare(typed) + gap)));
   return longer.length === 1 && bare(typed) !== "no" ? longer[0] : undefined;
 }
+
+/** The guess, if there is one, then every known name after `lead`, as in "The hosts are". */
+export function hintAmong(typed: string, known: readonly string[], lead: string): string {
+  return `${didYouMean(typed, known)} ${lead} ${known.join(", ")}.`.trim();
+}

@@ -6,6 +6,8 @@ import { SEVERITIES } from "../domain/review/names.ts";
 
 export const optionalText = z.nullable(z.string());
 
+export const namedCommits = z.array(z.object({ sha: z.string(), subject: z.string() }));
+
 export const errorSchema = z.object({
   code: z.enum([...BLOCKING_CODES, "CONFIG_ERROR", "RUNTIME_ERROR"]),
   message: z.string(),

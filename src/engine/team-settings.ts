@@ -11,7 +11,7 @@ import type { Repository } from "../git/repository.ts";
 import { findTrustedCommits, readCommittedFile, type TrustedCommit } from "../git/trusted-commit.ts";
 import { decodeUserText, readUserText } from "../system/files.ts";
 
-export interface TeamSettings {
+interface TeamSettings {
   layer?: Layer;
   /** The text of each file that the layer names, by the key that names it. */
   files?: Record<string, string>;

@@ -1,7 +1,6 @@
 import { Failure } from "../domain/failure.ts";
 
-export type Cause =
-  "status" | "rate-limit" | "connection" | "certificate" | "time-limit" | "size-limit" | "reply" | "blocked";
+type Cause = "status" | "rate-limit" | "connection" | "certificate" | "time-limit" | "size-limit" | "reply" | "blocked";
 
 /** A request that failed. `status` and `detail`, the forge's own words, let a caller expect a refusal. */
 export class ForgeError extends Failure {

@@ -17,8 +17,7 @@ export async function* streamEachDiff(
   shas: string[],
   raws: string[],
 ): AsyncGenerator<AsyncGenerator<FileDiff[]>> {
-  const args = [...DIFF_EACH, "--no-commit-id", ...PATCH_OPTIONS];
-  const batches = parseStream(streamGit(git, args, { config: PATCH_CONFIG, input: `${shas.join("\n")}\n` }));
+  const batches = streamCommitDiffs(git, shas, ["--ignore-submodules=none"]);
   let unread: FileDiff[] = [];
   // The patch does not mark where a commit ends, so its files are counted off against the raw diff. A rename stands
   // for two of those entries, and a change of kind is printed as two files.
@@ -39,4 +38,10 @@ export async function* streamEachDiff(
   } finally {
     await batches.return(undefined);
   }
+}
+
+/** What each of the commits changed. By default a merge gives what it holds that no parent did. */
+export function streamCommitDiffs(git: Git, shas: string[], options = ["--cc"]): AsyncGenerator<FileDiff[]> {
+  const args = ["diff-tree", "--stdin", "-r", "--root", ...options, "--no-commit-id", ...PATCH_OPTIONS];
+  return parseStream(streamGit(git, args, { config: PATCH_CONFIG, input: `${shas.join("\n")}\n` }));
 }

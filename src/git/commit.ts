@@ -23,7 +23,7 @@ export interface CommitRefusal {
 const SEARCHED_REFLOG_ENTRIES = 200;
 const FOREIGN_CHILD = /^\{"event":"child_start"(?!.*"argv":\["git","maintenance")/m;
 
-export interface CommitAttempt {
+interface CommitAttempt {
   refusal?: CommitRefusal;
   /** git ran no hook or other program, so the commit holds exactly the index. */
   isUndisturbed: boolean;

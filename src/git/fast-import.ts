@@ -2,7 +2,7 @@ import { isAbsent, type PathStates } from "../domain/diff/entries.ts";
 import type { Repository } from "./repository.ts";
 import { runGit } from "./run.ts";
 
-export interface ImportedCommit {
+interface ImportedCommit {
   /** Ids of commits, or the places of earlier commits in the same import. */
   parents: (string | number)[];
   /** The id of the tree to start from. By default it is the first parent's. */

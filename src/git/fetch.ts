@@ -8,7 +8,7 @@ export interface Fetched {
   tips: Map<string, string>;
 }
 
-export interface FetchOptions {
+interface FetchOptions {
   timeoutMs: number;
   /** Get the commits, but leave the remote-tracking refs as they are. */
   keepsRefs: boolean;

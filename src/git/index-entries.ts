@@ -5,7 +5,7 @@ import type { AnyIndex, Repository } from "./repository.ts";
 import { type Git, runGit, tryGit } from "./run.ts";
 
 /** What the user has said about an index entry. Setting the entry's state wipes it. */
-export type IndexMark = "assume-unchanged" | "skip-worktree" | "intent-to-add";
+type IndexMark = "assume-unchanged" | "skip-worktree" | "intent-to-add";
 
 export interface IndexEntries {
   /** Has every path that was asked for. One that is only intended to be added counts as absent. */

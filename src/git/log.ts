@@ -1,6 +1,4 @@
-import type { FileDiff } from "../domain/diff/parse.ts";
-import { PATCH_CONFIG, PATCH_OPTIONS, parseStream } from "./diff.ts";
-import { type Git, runGit, streamGit } from "./run.ts";
+import { type Git, runGit } from "./run.ts";
 
 export interface LoggedCommit {
   sha: string;
@@ -21,10 +19,4 @@ export function parseLogRecord(record: string): LoggedCommit {
   const lineEnd = record.indexOf("\n");
   const [sha = "", ...parents] = record.slice(0, lineEnd).trim().split(" ");
   return { sha, parents, message: record.slice(lineEnd + 1).trimEnd() };
-}
-
-/** What each of the commits changed; for a merge, what it holds that no parent did. */
-export function streamCommitDiffs(git: Git, shas: string[]): AsyncGenerator<FileDiff[]> {
-  const args = ["diff-tree", "--stdin", "-r", "--root", "--cc", "--no-commit-id", ...PATCH_OPTIONS];
-  return parseStream(streamGit(git, args, { config: PATCH_CONFIG, input: `${shas.join("\n")}\n` }));
 }

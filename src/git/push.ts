@@ -12,7 +12,7 @@ export interface Destination {
   ref?: string;
 }
 
-export interface PushOrder {
+interface PushOrder {
   sha: string;
   destination: Destination;
   settings: RemoteSettings;

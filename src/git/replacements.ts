@@ -75,7 +75,7 @@ async function withKnownCommits(git: Git, replacements: Replacement[]): Promise<
   return replacements.filter(({ from, to }) => known.has(from) && known.has(to));
 }
 
-export interface BranchPast {
+interface BranchPast {
   /** Every commit that the branch has pointed at. */
   tips: string[];
   /** Its amends and rebases by plain git, oldest first. */

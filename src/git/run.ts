@@ -18,13 +18,13 @@ export interface Git {
   spawn?(program: string, args: string[], options: SpawnOptions): ChildProcess;
 }
 
-export interface GitOptions {
+interface GitOptions {
   input?: string;
   /** Settings for this call only, as `key=value`. */
   config?: string[];
 }
 
-export interface GitResult {
+interface GitResult {
   code: number;
   stdout: Buffer;
   stderr: string;

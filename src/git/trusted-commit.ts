@@ -10,7 +10,7 @@ export interface TrustedCommit {
   sha: string;
 }
 
-export interface TrustedCommits {
+interface TrustedCommits {
   /** The project's before a fork's. */
   commits: TrustedCommit[];
   /** The remote to ask about, if there is one but its default branch is not known here. */

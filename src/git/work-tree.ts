@@ -28,7 +28,7 @@ export function statsReader(root: string): (name: string) => Stats | undefined {
   return statsAt;
 }
 
-export interface FileStates {
+interface FileStates {
   /** What `git add` would stage at each path. A folder counts as absent. */
   states: PathStates;
   /** Tracked paths that a sparse checkout keeps off the disk. */

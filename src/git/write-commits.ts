@@ -1,7 +1,7 @@
 import { Failure } from "../domain/failure.ts";
 import { shorten } from "../domain/text.ts";
 import { importCommits } from "./fast-import.ts";
-import { LOG } from "./log.ts";
+import { LOG, type LoggedCommit } from "./log.ts";
 import type { Repository } from "./repository.ts";
 import { type Git, gitFailure, isWriteDenied, runGit, superviseGit, withEnv } from "./run.ts";
 
@@ -16,9 +16,7 @@ export interface NewCommit {
 }
 
 /** A commit with all that a copy of it keeps. */
-export interface StoredCommit extends NewCommit {
-  sha: string;
-  parents: string[];
+export interface StoredCommit extends NewCommit, LoggedCommit {
   author: string;
 }
 

@@ -5,7 +5,7 @@ import { type PassRecord, passRecordSchema } from "../domain/report/pass-record.
 import { hasReached, PASS_RECORD_VERSION } from "../domain/report/pass-stages.ts";
 import { listSome } from "../domain/text.ts";
 
-export interface PassHistory {
+interface PassHistory {
   records: PassRecord[];
   warnings: string[];
 }

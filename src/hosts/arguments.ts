@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { COMMANDS, findCommand } from "../commands/catalog/index.ts";
+import { COMMANDS, findCommand } from "../commands/catalog.ts";
 import { configError, type Failure } from "../domain/failure.ts";
 import { shorten } from "../domain/text.ts";
 import { flagsOf } from "../engine/command.ts";

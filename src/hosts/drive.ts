@@ -1,4 +1,4 @@
-import { findCommand } from "../commands/catalog/index.ts";
+import { findCommand } from "../commands/catalog.ts";
 import { messageOf } from "../domain/failure.ts";
 import { unwrapObject } from "../domain/unwrap.ts";
 import { execute, refusalFormat, refuse } from "../engine/execute.ts";

@@ -1,4 +1,4 @@
-import { findCommand } from "../commands/catalog/index.ts";
+import { findCommand } from "../commands/catalog.ts";
 import { configError } from "../domain/failure.ts";
 import { flagsOf } from "../engine/command.ts";
 import type { FlagTable } from "../engine/flags.ts";

@@ -1,13 +1,16 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { once } from "../domain/text.ts";
+import type { Host } from "../engine/host.ts";
 import { type Environment, findOnPath, pathFolders } from "../system/environment.ts";
 import { embeddedGit } from "../system/standalone.ts";
+import type { RunOptions } from "./library/types.ts";
 
 const PACKAGE = "smart-commit-host-agent";
 const NAMES = ["scha", PACKAGE];
 
-export function engineName(): string {
+function engineName(): string {
   const deno = (globalThis as { Deno?: { version: { deno: string } } }).Deno?.version.deno;
   if (!deno) return `node ${process.versions.node}`;
   return embeddedGit() ? `deno ${deno} (standalone)` : `deno ${deno}`;
@@ -46,4 +49,15 @@ function shimOnPath(script: string, env: Environment): string | undefined {
 
 function isSameFile(candidate: string, file: string): boolean {
   return existsSync(candidate) && realpathSync(candidate) === realpathSync(file);
+}
+
+export function createHost({ cwd = ".", env = { ...process.env }, onProgress, signal }: RunOptions): Host {
+  return {
+    cwd: resolve(cwd),
+    env,
+    engine: engineName(),
+    launcher: once(() => launcher(env)),
+    progress: (message) => onProgress?.(message),
+    signal,
+  };
 }

@@ -1,7 +1,7 @@
 import { appendToLog, readLogs, type StoreOwner } from "./log.ts";
 
 /** The user's word that a finding is wrong. The line that it was about is kept only as a hash. */
-export interface StoredDismissal {
+interface StoredDismissal {
   path: string;
   lineHash?: string;
   message: string;

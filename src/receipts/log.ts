@@ -16,7 +16,7 @@ export interface StoreOwner {
   commonDir: string;
 }
 
-export type LogName = "receipts" | "dismissals";
+type LogName = "receipts" | "dismissals";
 
 /** Best first. An agent's sandbox may allow only the last, which a reboot can clear. */
 function folders({ env, root, commonDir }: StoreOwner): (() => string | undefined)[] {

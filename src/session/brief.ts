@@ -8,7 +8,7 @@ import { slot } from "./slot.ts";
 import type { Question } from "./turns.ts";
 
 /** A brief in the pieces from which a host makes what it shows. */
-export interface BriefParts {
+interface BriefParts {
   folder: string;
   whole: string;
   tasks: string;
@@ -24,7 +24,7 @@ export interface BriefStyle {
   show(parts: BriefParts): string;
 }
 
-export interface Brief {
+interface Brief {
   paths: string[];
   /** What `--output text` prints: the whole brief, or the tasks and where the pages are. */
   printed: string;

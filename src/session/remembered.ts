@@ -90,8 +90,12 @@ export class RememberedSessions implements SessionStore {
   /** Call it after each run. Of a finished session the journal stays, so that an answer sent twice gets one result. */
   release(folder: string, isFinished: boolean): void {
     const session = this.sessions.get(folder);
-    if (session)
-      Object.assign(session, { isRunning: false }, isFinished && { isFinished, requests: new Map(), pages: [] });
+    if (session) session.isRunning = false;
+    if (session && isFinished) {
+      session.isFinished = true;
+      session.requests.clear();
+      session.pages = [];
+    }
 
     const idle = [...this.sessions].filter(([, { isRunning }]) => !isRunning);
     const finished = idle.filter(([, { isFinished }]) => isFinished);

@@ -9,7 +9,7 @@ import type { SessionStore } from "./store.ts";
 /** Unwinds a command that waits for answers. */
 export class Pause extends Error {}
 
-export interface Effect<T> {
+interface Effect<T> {
   /**
    * Called when an earlier run began this effect and recorded no outcome. Returns undefined if it did not happen.
    * An effect that is harmless to repeat needs none.

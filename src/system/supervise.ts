@@ -5,7 +5,7 @@ import type { Environment } from "./environment.ts";
 import { readPart } from "./files.ts";
 import type { Scratch } from "./private-folder.ts";
 
-export interface Supervision {
+interface Supervision {
   cwd: string;
   env: Environment;
   scratch: Scratch;

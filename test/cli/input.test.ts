@@ -1,7 +1,7 @@
 import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { COMMANDS } from "../../src/commands/catalog/index.ts";
+import { COMMANDS } from "../../src/commands/catalog.ts";
 import { contentsOf } from "../support/faults.ts";
 import { repo, sandbox } from "../support/sandbox.ts";
 

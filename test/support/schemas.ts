@@ -1,5 +1,5 @@
 import Ajv from "ajv";
-import { COMMANDS } from "../../src/commands/catalog/index.ts";
+import { COMMANDS } from "../../src/commands/catalog.ts";
 
 const ajv = new Ajv({ strict: false });
 const validators = new Map();

@@ -1,5 +1,14 @@
 import { defineCommand, type FlagsOf } from "../../engine/command.ts";
-import { COMMIT_MESSAGE, DRY_RUN, NEW_BRANCH, REPEATED_REPO, SELECTION, SIGN_OFF, SPLIT } from "../shared-flags.ts";
+import {
+  COMMIT_MESSAGE,
+  DRY_RUN,
+  MESSAGE_REQUEST,
+  NEW_BRANCH,
+  REPEATED_REPO,
+  SELECTION,
+  SIGN_OFF,
+  SPLIT,
+} from "../shared-flags.ts";
 
 export const commit = defineCommand({
   description: "Make one or several clean commits, with no review and no push",
@@ -15,7 +24,7 @@ export const commit = defineCommand({
     ...SIGN_OFF,
     ...SELECTION,
     ...NEW_BRANCH,
-    message: { type: "string", valueHint: "text", description: "What the messages must cover" },
+    ...MESSAGE_REQUEST,
     verbatim: {
       type: "string",
       valueHint: "text",

@@ -1,5 +1,5 @@
 import { parseTOML } from "confbox/toml";
-import { configError } from "../../domain/failure.ts";
+import { configError, ifPossible } from "../../domain/failure.ts";
 import { isRecord } from "../../domain/text.ts";
 import type { Environment } from "../../system/environment.ts";
 import { BRIEFING_TOOLS } from "./definition.ts";
@@ -50,11 +50,7 @@ function firstEntry(launch: Launch, env: Environment): object {
 }
 
 function parse(text: string): Config | undefined {
-  try {
-    return { ...parseTOML<Config>(text) };
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => ({ ...parseTOML<Config>(text) }));
 }
 
 /** JSON's strings and numbers are TOML's too. */

@@ -1,7 +1,14 @@
 import { join } from "node:path";
 import type { Command } from "../../engine/command.ts";
 import type { Environment } from "../../system/environment.ts";
-import { applyEdits, describeFiles, installRoot, readIfPresent, warnIfPathIsLocal } from "../install/files.ts";
+import {
+  applyEdits,
+  describeFiles,
+  installRoot,
+  keptFlags,
+  readIfPresent,
+  warnIfPathIsLocal,
+} from "../install/files.ts";
 import { hostNamed } from "../install/host-name.ts";
 import type { InstallFields } from "../install/schema.ts";
 import { withCodexServer } from "./codex-config.ts";
@@ -54,9 +61,7 @@ export const command: Command<typeof installMcp, InstallFields> = {
     const path = movedTo
       ? join(movedTo, movedFile)
       : join(await installRoot(ctx, flags.user), flags.user ? userFile : file);
-    const kept = (["config", "set"] as const).flatMap((flag) =>
-      [flags[flag] ?? []].flat().map((value) => `--${flag}=${value}`),
-    );
+    const kept = keptFlags(flags, "config", "set");
     const content = edit(
       readIfPresent(path) ?? "",
       path,

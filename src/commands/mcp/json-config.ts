@@ -1,5 +1,6 @@
 import { stringifyJSON } from "confbox/json";
 import { parseJSONC } from "confbox/jsonc";
+import { ifPossible } from "../../domain/failure.ts";
 import { isRecord } from "../../domain/text.ts";
 import { parseSettings, type Settings, unreadable } from "../install/json-settings.ts";
 import { isSameData, type LaunchOver, SERVER_NAME } from "./entry.ts";
@@ -8,7 +9,8 @@ const NEW_FILE = '{\n  "mcpServers": {}\n}\n';
 
 /** The `mcpServers` format of Claude Code and Cursor. */
 export function withJsonServer(text: string, path: string, launchOver: LaunchOver): string {
-  const commented = isStrict(text) ? undefined : parseCommented(text);
+  const isStrict = ifPossible(() => JSON.parse(text)) !== undefined;
+  const commented = isStrict ? undefined : parseCommented(text);
   const settings = commented ?? parseSettings(text.trim() ? text : NEW_FILE, path);
   const servers = settings.mcpServers ?? {};
   if (!isRecord(servers)) throw unreadable(path, '"mcpServers" is not an object');
@@ -30,20 +32,7 @@ export function withJsonServer(text: string, path: string, launchOver: LaunchOve
   throw unreadable(path, `its ${SERVER_NAME} entry is out of date, and rewriting it would lose the file's comments`);
 }
 
-function isStrict(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 function parseCommented(text: string): Settings | undefined {
-  try {
-    const settings = parseJSONC(text, { allowTrailingComma: true });
-    return isRecord(settings) ? settings : undefined;
-  } catch {
-    return undefined;
-  }
+  const settings = ifPossible(() => parseJSONC(text, { allowTrailingComma: true }));
+  return isRecord(settings) ? settings : undefined;
 }

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { MESSAGE_SOURCES } from "../../domain/message/names.ts";
-import { findingSchema, optionalText, resultSchema } from "../../engine/envelope.ts";
+import { PASS_STAGES } from "../../domain/report/pass-stages.ts";
+import { findingSchema, namedCommits, optionalText, resultSchema } from "../../engine/envelope.ts";
 import { commitSchema } from "../commit/schema.ts";
 
 const pullRequestCreation = z.object({
@@ -17,7 +18,7 @@ const pullRequestCreation = z.object({
 
 const passHistory = z.object({
   enabled: z.boolean(),
-  eventType: z.nullable(z.enum(["review_passed", "commit_completed", "commit_push_completed"])),
+  eventType: z.nullable(z.enum(PASS_STAGES)),
   filePath: optionalText,
 });
 
@@ -40,7 +41,7 @@ export const pipelineFields = z.object({
   reviewDetails: z.array(findingSchema),
   dismissedFindings: z.array(z.object({ ...findingSchema.shape, reason: z.string() })),
   /** Pushed without a review, since `review.unpushed` is off. */
-  unreviewedCommits: z.array(z.object({ sha: z.string(), subject: z.string() })),
+  unreviewedCommits: namedCommits,
   summarizedFiles: z.array(z.string()),
   didCommit: z.boolean(),
   didPush: z.boolean(),

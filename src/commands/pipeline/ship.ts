@@ -39,7 +39,7 @@ import { reviewChange } from "./review.ts";
 /** Enough of the diff to name it. */
 const NAMING_CHARS = 8000;
 
-export interface ShipOptions extends Omit<PublishOptions, "newBranch"> {
+interface ShipOptions extends Omit<PublishOptions, "newBranch"> {
   /** Which uncommitted changes to take. Absent to ship only commits. */
   take?: SnapshotOptions;
   branch?: string;

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { treeSchema } from "../../config/schema.ts";
 import { ROOT_KEY, SETTINGS, type Setting } from "../../config/settings.ts";
 import { configError } from "../../domain/failure.ts";
-import { didYouMean } from "../../domain/nearest.ts";
+import { hintAmong } from "../../domain/nearest.ts";
 import type { CatalogEntry, Command } from "../../engine/command.ts";
 import type { printSchema } from "./definition.ts";
 
@@ -17,10 +17,7 @@ export const commandFor = (
     const schema = target === CONFIG_TARGET ? configFileSchema() : (await loaders.get(target)?.())?.schema;
     if (!schema) {
       const targets = [CONFIG_TARGET, ...[...loaders.keys()].filter((name) => loaders.get(name))];
-      throw configError(
-        `Unknown schema target ${target}.`,
-        `${didYouMean(target, targets)} The targets are ${targets.join(", ")}.`.trim(),
-      );
+      throw configError(`Unknown schema target ${target}.`, hintAmong(target, targets, "The targets are"));
     }
     // Read as input, objects stay open, so that a field added later breaks no consumer.
     report({ schema: { title: target, ...z.toJSONSchema(schema, { target: "draft-7", io: "input" }) } });

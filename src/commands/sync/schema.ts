@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { optionalText, resultSchema } from "../../engine/envelope.ts";
+import { namedCommits, optionalText, resultSchema } from "../../engine/envelope.ts";
 
 const fields = z.object({
   repositoryPath: optionalText,
@@ -13,7 +13,7 @@ const fields = z.object({
   headSha: optionalText,
   /** How many commits came from the remote branch. */
   takenCommitCount: z.int(),
-  droppedCommits: z.array(z.object({ sha: z.string(), subject: z.string() })),
+  droppedCommits: namedCommits,
   conflictedFiles: z.array(z.string()),
   dryRun: z.boolean(),
 });

@@ -11,7 +11,7 @@ import { scopeOf, withoutScope } from "./subject.ts";
 import task from "./task.md";
 
 /** What guides a message without being checked. */
-export interface MessageGuide {
+interface MessageGuide {
   /** "repository" is whatever the recent subjects show. */
   style: MessageStyle | "repository";
   /** The text of the user's own skill file, which replaces the style. */

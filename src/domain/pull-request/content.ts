@@ -13,7 +13,7 @@ export type Part = keyof Content;
 /** The forges stop at 255, and a draft's prefix needs room. */
 export const TITLE_CHARS = 240;
 
-export interface ContentBrief {
+interface ContentBrief {
   /** Says what the text is for. */
   opening: string;
   asked: Part[];

@@ -4,7 +4,7 @@ import { FINDING_MARKER } from "./comments.ts";
 
 // Reads back what comments.ts has posted.
 
-export interface PostedSummary {
+interface PostedSummary {
   headSha: string;
   /** Absent in a summary by 0.2.0. */
   targetBranch?: string;

@@ -17,7 +17,7 @@ export interface ReviewRules {
   rulesRoot?: string;
 }
 
-export interface ReviewSubject {
+interface ReviewSubject {
   diff: Material;
   /** Chosen for the whole change, so that all its parts get one task. */
   checklist: Checklist;

@@ -8,7 +8,7 @@ export interface HistoryChange extends Change {
 }
 
 /** What one commit, or the uncommitted work, did to one file. */
-export interface FileEdit {
+interface FileEdit {
   before: FileVersion;
   after: FileVersion;
   changeIds: string[];

@@ -15,7 +15,7 @@ export interface ShownCommit {
   files: ShownFile[];
 }
 
-export interface RewriteBrief {
+interface RewriteBrief {
   /** Names this state of the branch and the work tree. */
   subject: string;
   commits: ShownCommit[];

@@ -6,7 +6,7 @@ import type { History, HistoryChange } from "./history.ts";
 /** `step` is the index of the planned commit that takes the piece, or infinite if none does. */
 export type PlacedPiece = Piece<HistoryChange> & { step: number };
 
-export interface PlacedEdit extends PartialFile {
+interface PlacedEdit extends PartialFile {
   pieces: PlacedPiece[];
 }
 
@@ -14,7 +14,7 @@ export interface PlacedEdit extends PartialFile {
 export type Timeline = [PlacedEdit, ...PlacedEdit[]];
 
 /** A stretch of a timeline with nothing left out, except perhaps from its last edit. */
-export interface Stretch {
+interface Stretch {
   from: FileVersion;
   to: FileVersion | PartialFile;
 }
@@ -59,7 +59,7 @@ export function stretchesOf(timeline: Timeline, isTaken: (piece: PlacedPiece) =>
 }
 
 /** A file's version with the change from `from` to `to` made to it. */
-export interface Carried {
+interface Carried {
   gitPath: string;
   /** With `contents`, only the mode of this state is known yet. */
   state: string;

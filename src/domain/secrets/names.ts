@@ -2,7 +2,7 @@
 export type NameKind = "secret" | "password";
 
 /** An identifier that says that its value is secret. */
-export interface TellingName {
+interface TellingName {
   kind: NameKind;
   start: number;
   end: number;

@@ -18,9 +18,9 @@ export const planShape = {
   skip: z.nullish(z.array(name, "must be a list")),
 };
 
-export type ChangeName = z.infer<typeof name>;
+type ChangeName = z.infer<typeof name>;
 
-export interface Assignment {
+interface Assignment {
   /** One for each list of names. */
   selections: Selection[];
   unnamed: Selection;
@@ -28,7 +28,7 @@ export interface Assignment {
   problems: string[];
 }
 
-export interface Naming<C extends Change> {
+interface Naming<C extends Change> {
   /** The diff that lists a change. Called only for a change that is divided. */
   diffOf(change: C): Promise<FileDiff[]>;
   /** Ids that stand for several changes, and which of them stands for a given change. */

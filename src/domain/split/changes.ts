@@ -111,7 +111,7 @@ export function piecesOf<C extends Change>({ ids, parts = [] }: Selection, byId:
   return [...ids.map((id) => byId.get(id) as C), ...parts.map((part) => ({ ...(byId.get(part.id) as C), part }))];
 }
 
-export interface ResolvedPlan {
+interface ResolvedPlan {
   commits: { message: string; changes: Piece[] }[];
   /** The changes that stay uncommitted, wholly or in part. */
   skipped: Change[];

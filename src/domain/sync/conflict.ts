@@ -74,7 +74,7 @@ export function encode(text: string, { lines, file, place, isUtf8 }: LineConflic
   return (before === "" && merged((side) => side.startsWith(UTF8_BOM)) ? UTF8_BOM : "") + bytes;
 }
 
-export const CONTEXT_LINES = 3;
+const CONTEXT_LINES = 3;
 
 /** The settled lines next to a conflict, from its file's texts. They stop at lines that another conflict holds open. */
 export function contextOf(file: string[], place: number): { before: string[]; after: string[] } {

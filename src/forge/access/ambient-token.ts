@@ -4,7 +4,7 @@ import { parseHost } from "./location.ts";
 import { outputOf } from "./program.ts";
 import { publicProvider } from "./site.ts";
 
-export interface FoundToken {
+interface FoundToken {
   provider: Provider;
   token: string;
   /** A variable's name or a program's. */

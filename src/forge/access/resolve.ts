@@ -21,7 +21,7 @@ import {
 
 // This folder runs inside every `bridge`, so it loads neither the HTTP client nor the validator.
 
-export interface Access {
+interface Access {
   site: Site;
   token: string;
   tokenSource: string;
@@ -29,7 +29,7 @@ export interface Access {
   project: string;
 }
 
-export interface AccessQuery {
+interface AccessQuery {
   settings: ForgeSettings;
   env: Environment;
   /** The repository to reach. Without one, the forge that the settings name or imply. */
@@ -39,7 +39,7 @@ export interface AccessQuery {
 }
 
 /** A refusal is returned, since `bridge` only warns of it. A malformed setting is thrown. */
-export type AccessResult = { access: Access; refusal?: never } | { access?: never; refusal: Failure };
+type AccessResult = { access: Access; refusal?: never } | { access?: never; refusal: Failure };
 
 const TOKEN_SETTING = "pullRequest.authToken";
 

@@ -1,7 +1,16 @@
 import * as z from "zod/mini";
 import { groupBy } from "../../domain/collections.ts";
 import type { Api } from "../http/api.ts";
-import { Commits, listOrNull, Pull, pullPath, repoPath, toCommit, toPullRequest } from "../shared/repos-api.ts";
+import {
+  Commits,
+  listOrNull,
+  Pull,
+  pullPath,
+  RepositoryName,
+  repoPath,
+  toCommit,
+  toPullRequest,
+} from "../shared/repos-api.ts";
 import type { Account, Listing, Role } from "../types.ts";
 import { openPulls } from "./opening.ts";
 
@@ -9,13 +18,13 @@ import { openPulls } from "./opening.ts";
 const SINGLE_READS = 5;
 const FILTERS: Record<Role, string> = { created: "created", assigned: "assigned", reviewer: "review_requested" };
 
-const Issues = z.array(z.object({ number: z.number(), repository: z.object({ full_name: z.string() }) }));
+const Issues = z.array(z.object({ number: z.number(), repository: RepositoryName }));
 const Feed = z.array(
   z.object({
     op_type: z.string(),
     created: z.string(),
     ref_name: z.string(),
-    repo: z.nullish(z.object({ full_name: z.string() })),
+    repo: z.nullish(RepositoryName),
   }),
 );
 /** An empty repository's list is null. */

@@ -17,9 +17,9 @@ const ReviewComment = z.object({
   position: z.number(),
   original_position: z.number(),
 });
-export type ReviewComment = z.infer<typeof ReviewComment>;
+type ReviewComment = z.infer<typeof ReviewComment>;
 export type Review = z.infer<typeof Reviews>[number];
-export type Conversation = [ReviewComment, ...ReviewComment[]];
+type Conversation = [ReviewComment, ...ReviewComment[]];
 
 export function commentsOf(api: Api, ref: PullRequestRef, reviewId: number | string): Promise<ReviewComment[]> {
   return api.get(`${pullPath(ref)}/reviews/${reviewId}/comments`, z.array(ReviewComment));

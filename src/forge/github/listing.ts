@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { onStatus } from "../error.ts";
 import type { Api } from "../http/api.ts";
-import { Commits, repoPath, toCommit, User } from "../shared/repos-api.ts";
+import { Commits, RepositoryName, repoPath, toCommit, User } from "../shared/repos-api.ts";
 import type { Account, Activity, ListedPullRequest, Listing, Role } from "../types.ts";
 import { PageInfo, partialQuery, query } from "./graphql.ts";
 
@@ -52,7 +52,7 @@ const Events = z.array(
   }),
 );
 const FoundCommits = z.pipe(
-  z.object({ items: z.array(z.object({ repository: z.object({ full_name: z.string() }) })) }),
+  z.object({ items: z.array(z.object({ repository: RepositoryName })) }),
   z.transform(({ items }): Activity[] => items.map(({ repository }) => ({ project: repository.full_name }))),
 );
 

@@ -20,7 +20,7 @@ export async function existingLabels(api: Api, labelsPath: string, wanted: strin
 }
 
 /** The writes by which GitHub and Gitea differ. */
-export interface AttributeWrites {
+interface AttributeWrites {
   addLabels(labels: string[]): Promise<void>;
   addAssignees(assignees: string[]): Promise<void>;
 }

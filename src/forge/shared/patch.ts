@@ -1,6 +1,6 @@
 import { quotePath } from "../../domain/sync/path-bytes.ts";
 
-export interface FilePatch {
+interface FilePatch {
   oldPath: string;
   newPath: string;
   change: "added" | "deleted" | "modified";

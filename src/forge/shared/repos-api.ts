@@ -16,17 +16,19 @@ import type {
 // Gitea's API is modelled on GitHub's. This file holds the part where the two agree.
 
 export const User = z.nullish(z.object({ login: z.string() }));
+export const RepositoryName = z.object({ full_name: z.string() });
+
 const Repository = z.object({
   full_name: z.string(),
   default_branch: z.string(),
-  parent: z.nullish(z.object({ full_name: z.string() })),
+  parent: z.nullish(RepositoryName),
 });
 
 const Side = z.object({
   ref: z.string(),
   label: z.nullish(z.string()),
   sha: z.string(),
-  repo: z.nullish(z.object({ full_name: z.string() })),
+  repo: z.nullish(RepositoryName),
 });
 
 export const Pull = z.object({
@@ -42,7 +44,7 @@ export const Pull = z.object({
   updated_at: z.string(),
   user: User,
   head: Side,
-  base: z.extend(Side, { repo: z.object({ full_name: z.string() }) }),
+  base: z.extend(Side, { repo: RepositoryName }),
   assignees: z.nullish(z.array(User)),
   node_id: z.optional(z.string()),
   requested_reviewers: z.nullish(z.array(User)),

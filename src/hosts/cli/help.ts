@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { defineCommand, renderUsage } from "citty";
 import { version } from "../../../package.json";
-import { COMMANDS, findCommand } from "../../commands/catalog/index.ts";
+import { COMMANDS, findCommand } from "../../commands/catalog.ts";
 import { flagsOf } from "../../engine/command.ts";
 import type { FlagDef } from "../../engine/flags.ts";
 import { commandIn, fullWord, spelling } from "../arguments.ts";

@@ -1,8 +1,7 @@
-import { once } from "../../domain/text.ts";
 import type { Host } from "../../engine/host.ts";
 import { commandIn, parseArguments } from "../arguments.ts";
 import { drive, refuseArguments } from "../drive.ts";
-import { engineName, launcher } from "../runtime.ts";
+import { createHost } from "../runtime.ts";
 import { leaveHttpParserUnoptimised } from "./http-parser.ts";
 
 export async function main(argv: string[]): Promise<void> {
@@ -13,17 +12,12 @@ export async function main(argv: string[]): Promise<void> {
   const interruption = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interruption.abort());
   let lastProgress: Promise<void> | undefined;
-  const env = { ...process.env };
-  const host: Host = {
-    cwd: process.cwd(),
-    env,
-    engine: engineName(),
-    launcher: once(() => launcher(env)),
-    progress(message) {
+  const host = createHost({
+    onProgress(message) {
       lastProgress = print(process.stderr, message);
     },
     signal: interruption.signal,
-  };
+  });
   if (commandIn(argv) === "mcp") process.exit(await serveMcp(argv, host));
   leaveHttpParserUnoptimised();
   // A topic without help is an unknown command, and gets that error.

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import type { MessageFields } from "../../commands/commit-message/schema.ts";
 import { type Outcome, PAUSED } from "../../engine/outcome.ts";
 import { drive } from "../drive.ts";
-import { createHost } from "../library/run.ts";
+import { createHost } from "../runtime.ts";
 
 /** An amend of the message alone, or an empty commit: git decides whether that is allowed. */
 const NOTHING_STAGED = ["NO_CHANGES", "NO_STAGED_DIFF"];

@@ -1,10 +1,7 @@
-import { resolve } from "node:path";
-import { once } from "../../domain/text.ts";
-import type { Host } from "../../engine/host.ts";
 import type { Outcome } from "../../engine/outcome.ts";
 import { drive, refuseArguments } from "../drive.ts";
 import { toArguments } from "../named-flags.ts";
-import { engineName, launcher } from "../runtime.ts";
+import { createHost } from "../runtime.ts";
 import type { CommandName, Flags, Result, Run, RunOptions } from "./types.ts";
 
 /** Runs a command in this process. It prints nothing and never rejects: a failure is in `result.error`. */
@@ -17,15 +14,4 @@ export async function run<Name extends CommandName>(
     drive(toArguments(command, { ...flags, output: "text" }), createHost(options), options.answer);
   const { exitCode, result, output } = await driven().catch((error) => refuseArguments(command, error, "text"));
   return { exitCode, result: result as Result<Name>, text: output() };
-}
-
-export function createHost({ cwd = ".", env = { ...process.env }, onProgress, signal }: RunOptions): Host {
-  return {
-    cwd: resolve(cwd),
-    env,
-    engine: engineName(),
-    launcher: once(() => launcher(env)),
-    progress: (message) => onProgress?.(message),
-    signal,
-  };
 }

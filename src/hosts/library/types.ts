@@ -1,4 +1,4 @@
-import type { COMMANDS, CommandName as Listed } from "../../commands/catalog/index.ts";
+import type { COMMANDS, CommandName as Listed } from "../../commands/catalog.ts";
 import type { FlagsOf } from "../../engine/command.ts";
 import type { Envelope } from "../../engine/envelope.ts";
 import type { Answerer } from "../drive.ts";

@@ -1,7 +1,7 @@
 import { variableIn } from "../../config/resolve.ts";
 import { configError, messageOf } from "../../domain/failure.ts";
 import { LIMITS, megabytes } from "../../domain/limits.ts";
-import { didYouMean } from "../../domain/nearest.ts";
+import { hintAmong } from "../../domain/nearest.ts";
 import { shorten } from "../../domain/text.ts";
 import { unwrapObject } from "../../domain/unwrap.ts";
 import type { FlagDef } from "../../engine/flags.ts";
@@ -15,8 +15,7 @@ export function checkArguments(tool: string, { flags }: ToolSpec, given: Argumen
   for (const [name, value] of Object.entries(given)) {
     const key = [name, `no-${name}`].find((candidate) => Object.hasOwn(flags, candidate));
     if (!key) {
-      const known = Object.keys(flags).map(argumentName);
-      const hint = `${didYouMean(name, known)} It takes ${known.join(", ")}.`.trim();
+      const hint = hintAmong(name, Object.keys(flags).map(argumentName), "It takes");
       throw configError(`${tool} has no argument "${shorten(name, 60)}".`, hint);
     }
     const flag = flags[key] as FlagDef;

@@ -1,9 +1,9 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { findCommand } from "../../commands/catalog/index.ts";
+import { findCommand } from "../../commands/catalog.ts";
 import { configError } from "../../domain/failure.ts";
-import { didYouMean } from "../../domain/nearest.ts";
+import { hintAmong } from "../../domain/nearest.ts";
 import { shorten } from "../../domain/text.ts";
 import { execute, refuse } from "../../engine/execute.ts";
 import type { Host } from "../../engine/host.ts";
@@ -51,7 +51,11 @@ export class Calls {
   async run(call: Call): Promise<CallToolResult> {
     const spec = Object.hasOwn(TOOLS, call.tool) ? TOOLS[call.tool] : undefined;
     try {
-      if (!spec) throw unknownTool(call.tool);
+      if (!spec)
+        throw configError(
+          `There is no tool "${shorten(call.tool, 60)}".`,
+          hintAmong(call.tool, Object.keys(TOOLS), "The tools are"),
+        );
       return await (call.tool === "answer" ? this.answer(spec, call) : this.start(spec, call));
     } catch (error) {
       const [name, reword] = [spec?.command ?? "", spec && this.rewordFor(spec)];
@@ -147,12 +151,6 @@ function folderOutsideSandboxes(env: Environment): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function unknownTool(name: string): Error {
-  const known = Object.keys(TOOLS);
-  const hint = `${didYouMean(name, known)} The tools are ${known.join(", ")}.`.trim();
-  return configError(`There is no tool "${shorten(name, 60)}".`, hint);
 }
 
 function toResult({ exitCode, result, output }: Outcome): CallToolResult {

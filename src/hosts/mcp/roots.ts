@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { configError, type Failure } from "../../domain/failure.ts";
+import { configError, type Failure, ifPossible } from "../../domain/failure.ts";
 import { shorten } from "../../domain/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/run.ts";
@@ -98,9 +98,8 @@ function isWithin(path: string, folder: string): boolean {
 
 /** Follows links as far as the path exists. */
 function realPath(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
+  return (
+    ifPossible(() => realpathSync(path)) ??
+    (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)))
+  );
 }

@@ -7,6 +7,7 @@ import {
   RootsListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../../package.json";
+import { ifPossible } from "../../domain/failure.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import type { GivenFlags } from "../../engine/flags.ts";
 import type { Host } from "../../engine/host.ts";
@@ -92,7 +93,7 @@ function followRoots(server: Server, ownFolder: string): () => Promise<Roots> {
     });
     return new Roots(
       ownFolder,
-      roots.flatMap(({ uri }) => localPath(uri) ?? []),
+      roots.flatMap(({ uri }) => ifPossible(() => fileURLToPath(uri)) ?? []),
     );
   };
   return () => {
@@ -102,12 +103,4 @@ function followRoots(server: Server, ownFolder: string): () => Promise<Roots> {
     known ??= ask();
     return known;
   };
-}
-
-function localPath(uri: string): string | undefined {
-  try {
-    return fileURLToPath(uri);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
-import { type COMMANDS, type CommandName, findCommand } from "../../commands/catalog/index.ts";
+import { type COMMANDS, type CommandName, findCommand } from "../../commands/catalog.ts";
 import { BRIEFING_TOOLS } from "../../commands/mcp/definition.ts";
 import { DISMISS } from "../../commands/shared-flags.ts";
 import { type FlagTableOf, flagsOf } from "../../engine/command.ts";

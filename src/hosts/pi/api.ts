@@ -5,7 +5,7 @@ export interface PiModel {
   id: string;
 }
 
-export interface ContentBlock {
+interface ContentBlock {
   type: string;
   text?: string;
   /** Of a tool call. */
@@ -14,7 +14,7 @@ export interface ContentBlock {
   arguments?: Record<string, unknown>;
 }
 
-export interface PiMessage {
+interface PiMessage {
   role: string;
   content: string | ContentBlock[];
   stopReason?: string;
@@ -63,7 +63,7 @@ export interface ToolResult {
   isError: boolean;
 }
 
-export interface PiTool<Parameters> {
+interface PiTool<Parameters> {
   name: string;
   label: string;
   description: string;

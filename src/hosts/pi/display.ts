@@ -9,7 +9,7 @@ const SHOWN_STEPS = 4;
 /** The key as plain terminals send it, and as those with the kitty or xterm keyboard protocol do. */
 const ESCAPE_KEYS = ["\x1b", "\x1b[27u", "\x1b[27;1u", "\x1b[27;1:1u", "\x1b[27;1;27~"];
 
-export interface Widget {
+interface Widget {
   step(text: string): void;
   close(): void;
 }

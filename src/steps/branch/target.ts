@@ -23,7 +23,7 @@ export interface Target {
   forkPoint: string | null;
 }
 
-export interface TargetHints {
+interface TargetHints {
   /** From a flag. */
   named?: string;
   pullRequestBase?: string;

@@ -27,14 +27,14 @@ export interface RoundPlan {
   partialScore?: number;
 }
 
-export interface Dismissal extends Finding {
+interface Dismissal extends Finding {
   reason: string;
   /** The key of the round that found it. */
   round: string;
 }
 
 /** The commits that `review` was given, or found on the branch. */
-export interface ReviewedRange {
+interface ReviewedRange {
   base: string;
   raw: string;
   /** Where HEAD was, and what was uncommitted. Absent if the commits are another branch's, where no fix made here counts. */

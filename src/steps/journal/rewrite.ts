@@ -24,7 +24,7 @@ export interface HistoryRecord extends History {
   hasSecrets: boolean;
 }
 
-export interface RewrittenCommit {
+interface RewrittenCommit {
   /** Null for a commit that a dry run would make. */
   sha: string | null;
   /** With secrets masked. */

@@ -23,7 +23,7 @@ import {
 } from "./finish-move.ts";
 import type { Move, MoveKind } from "./move.ts";
 
-export interface MoveRequest extends Moved {
+interface MoveRequest extends Moved {
   kind: MoveKind;
   /** What the user's index must hold afterwards, at the paths that change. */
   index: PathStates;

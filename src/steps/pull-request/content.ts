@@ -33,7 +33,7 @@ export interface Change {
 }
 
 /** The work that a pull request will hold. */
-export interface BranchWork extends Change {
+interface BranchWork extends Change {
   /** Empty when it is not known yet. */
   targetBranch: string;
   base: string | null;

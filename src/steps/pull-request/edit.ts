@@ -11,7 +11,7 @@ export interface Edit extends Partial<Content> {
 }
 
 export const EDITABLE = ["title", "description", "targetBranch", "draft"] as const;
-export type Editable = (typeof EDITABLE)[number];
+type Editable = keyof EditableFields;
 
 const DRAFT_PREFIX = /^(?:(?:draft:|\[draft\]|\(draft\)|wip:|\[wip\])\s*)+/i;
 
@@ -28,7 +28,7 @@ export function editableFields(pull: PullRequest): EditableFields {
   return Object.fromEntries(EDITABLE.map((field) => [field, comparable(field, pull[field])])) as EditableFields;
 }
 
-export interface PlannedEdit {
+interface PlannedEdit {
   /** Only what the pull request does not hold yet. */
   remaining: PullRequestEdit;
   /** Fields that someone else has changed since `seen`, which this edit would overwrite. */

@@ -16,7 +16,7 @@ export interface CommitRecord {
   isMergeCommit: boolean;
 }
 
-export interface CommitScan {
+interface CommitScan {
   login: string;
   records: CommitRecord[];
   repositoryCount: number;

@@ -16,7 +16,7 @@ export interface FinalText extends Content {
   typedByUser: boolean;
 }
 
-export interface OpenRequest {
+interface OpenRequest {
   source: PushedBranch;
   /** The commit that the text describes, if the branch is known to have been pushed with it. */
   pushedSha?: string;

@@ -8,7 +8,7 @@ import type { Forge, PullRequest, Remark, Thread } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
 import { type OfferedThread, replyEffect, resolveEffect } from "../journal/address.ts";
 
-export interface ThreadOutcome {
+interface ThreadOutcome {
   id: string;
   filePath: string | null;
   lineNumber: number | null;
@@ -16,7 +16,7 @@ export interface ThreadOutcome {
   resolved: boolean;
 }
 
-export interface Answering {
+interface Answering {
   forge: Forge;
   pull: PullRequest;
   threads: OfferedThread[];

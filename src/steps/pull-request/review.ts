@@ -1,13 +1,14 @@
 import { Failure } from "../../domain/failure.ts";
 import note from "../../domain/pull-request/review-note.md";
 import type { Review } from "../../domain/review/answer.ts";
+import { passes } from "../../domain/review/findings.ts";
 import type { ReviewRules } from "../../domain/review/prompt.ts";
 import { joinLines, listPaths, shorten } from "../../domain/text.ts";
 import type { PullRequest } from "../../forge/types.ts";
 import type { Context } from "../context.ts";
 import { type FetchedPull, fetchedPullSlot, voidedSlot } from "../journal/pull-request.ts";
 import type { KeyedScope } from "../journal/scopes.ts";
-import { loadReviewRules, offerReview } from "../review/review.ts";
+import { loadReviewRules, offerReview, reviewBlocked } from "../review/review.ts";
 import { isSameChange } from "./fetch.ts";
 
 const DESCRIPTION_CHARS = 4000;
@@ -95,4 +96,9 @@ export async function offerPullReview(
   // One part that blocks decides, so the others need no answer.
   ctx.turns.withdraw(key);
   return { ...review, details: [...secretFindings, ...review.details], isPartial: unreadPaths.length > 0 };
+}
+
+export function assertPullPasses(review: Review, threshold: number): void {
+  if (!passes(review, threshold))
+    throw reviewBlocked(review, threshold, "Once the findings are fixed and pushed, run the command again.");
 }

@@ -16,7 +16,7 @@ export interface PushPlan {
   settings: RemoteSettings;
 }
 
-export interface PushOptions {
+interface PushOptions {
   /** The remote's default branch, if it had to be asked. */
   askedDefault?: string;
   /** From `--to-trunk`, in the commands that have it. The others go by `git.autoPush`. */

@@ -11,7 +11,7 @@ import { readStoredCommits, type StoredCommit } from "../../git/write-commits.ts
 import type { Context } from "../context.ts";
 import { askAboutBranch } from "../pull-request/find.ts";
 
-export interface LeaseRequest {
+interface LeaseRequest {
   branch: string;
   destination: Destination;
   /** The commit to push. */

@@ -1,6 +1,7 @@
 import { inChunks } from "../../domain/collections.ts";
 import { assertCleanText, assertNoSecrets, needsScan, type Secret, scanText } from "../../domain/secrets/gate.ts";
-import { LOG, streamCommitDiffs } from "../../git/log.ts";
+import { streamCommitDiffs } from "../../git/commit-diffs.ts";
+import { LOG } from "../../git/log.ts";
 import type { AnyIndex } from "../../git/repository.ts";
 import { runGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";

@@ -8,7 +8,7 @@ import { receiptsEffect, unstoredReceiptsSlot } from "../journal/review.ts";
 import { withoutExcluded } from "../snapshot/staging.ts";
 
 /** One file's change, of which the part from `before` to `reviewed` has a receipt. */
-export interface UnreviewedEntry extends Entry {
+interface UnreviewedEntry extends Entry {
   reviewed: PathState;
 }
 

@@ -13,7 +13,7 @@ import type { Context } from "../context.ts";
 import { workOf } from "../snapshot/work.ts";
 import type { PassedRun } from "./pass-history.ts";
 
-export interface SummaryOutcome {
+interface SummaryOutcome {
   generated: boolean;
   outputFilePath: string | null;
   error: string | null;

@@ -6,7 +6,7 @@ import type { Repository } from "../../git/repository.ts";
 import { storePartialFiles } from "../commit/partial-files.ts";
 
 /** A file with only some pieces of its timeline. */
-export interface WantedVersion {
+interface WantedVersion {
   timeline: Timeline;
   isTaken(piece: PlacedPiece): boolean;
 }

@@ -7,7 +7,7 @@ import type { FileVersion, Selection } from "../../domain/split/changes.ts";
 import type { Repository } from "../../git/repository.ts";
 import { buildVersions } from "./file-versions.ts";
 
-export interface Placement {
+interface Placement {
   commits: Selection[];
   left: Selection;
 }

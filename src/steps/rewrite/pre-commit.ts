@@ -8,7 +8,7 @@ import type { PrivateIndex, Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
 
-export interface Rejection {
+interface Rejection {
   failure: Failure;
   /** What the hook staged in place of the content that it was given. */
   restaged: PathStates;

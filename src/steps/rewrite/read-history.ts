@@ -12,12 +12,12 @@ import { type Diff, loadRules, prepareDiff } from "../diff/read-diff.ts";
 import type { HistoryRecord } from "../journal/rewrite.ts";
 import type { Range } from "./range.ts";
 
-export interface DiffedCommit {
+interface DiffedCommit {
   sha: string;
   parents: string[];
 }
 
-export interface ReadHistory {
+interface ReadHistory {
   history: HistoryRecord;
   shown: ShownCommit[];
   /** The raw diffs of all the commits, one after another. */
@@ -58,7 +58,7 @@ export async function readHistory(
 }
 
 /** The scanned and masked diff of each commit. The number of git processes does not grow with theirs. */
-export async function* readDiffs(
+async function* readDiffs(
   ctx: Context,
   repo: Repository,
   commits: DiffedCommit[],

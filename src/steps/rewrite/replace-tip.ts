@@ -7,7 +7,7 @@ import { announceEffect, type Rewritten, rewrittenSlot } from "../journal/rewrit
 import { moveBranch, recallMove } from "../move/move-branch.ts";
 import { indexAfter, type NewContent } from "./follow-index.ts";
 
-export type RewriteKind = "rewrite" | "amend";
+type RewriteKind = "rewrite" | "amend";
 
 /** Moves the branch to commits that are already written. This is the one step that the user can see happen. */
 export async function replaceTip(

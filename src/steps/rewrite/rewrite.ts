@@ -20,7 +20,7 @@ import { readOneDiff } from "./read-history.ts";
 import { replaceTip, rewriteOnce } from "./replace-tip.ts";
 import { captureWork, expectFix, isTouched } from "./uncommitted.ts";
 
-export type RewriteOptions = RangeStart & Pick<Job, "split" | "request">;
+type RewriteOptions = RangeStart & Pick<Job, "split" | "request">;
 
 /** Asks for the history that the branch should have, and gives it that history with one move. */
 export async function rewriteBranch(ctx: Context, repo: Repository, options: RewriteOptions): Promise<Rewritten> {

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { optionalText, resultSchema } from "../../../engine/envelope.ts";
+import { namedCommits, optionalText, resultSchema } from "../../../engine/envelope.ts";
 import { provider } from "../shared-schemas.ts";
 
 const fields = z.object({
@@ -12,7 +12,7 @@ const fields = z.object({
   url: optionalText,
   number: z.nullable(z.int()),
   /** The branch's commits whose changes have no receipt. This command reviews nothing. */
-  unreviewedCommits: z.array(z.object({ sha: z.string(), subject: z.string() })),
+  unreviewedCommits: namedCommits,
   didPush: z.boolean(),
   dryRun: z.boolean(),
 });

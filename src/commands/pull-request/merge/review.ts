@@ -1,5 +1,4 @@
 import { unquotePath } from "../../../domain/diff/paths.ts";
-import { passes } from "../../../domain/review/findings.ts";
 import type { ReviewRules } from "../../../domain/review/prompt.ts";
 import { listPaths } from "../../../domain/text.ts";
 import type { PullRequest, Standing } from "../../../forge/types.ts";
@@ -10,6 +9,7 @@ import { fetchPullRequest } from "../../../steps/pull-request/fetch.ts";
 import type { FoundPull } from "../../../steps/pull-request/find.ts";
 import { NotMergeable } from "../../../steps/pull-request/merge.ts";
 import {
+  assertPullPasses,
   assertSameChange,
   loadForReview,
   loadPullRequestRules,
@@ -18,7 +18,6 @@ import {
   recallForReview,
 } from "../../../steps/pull-request/review.ts";
 import { findUnreviewed } from "../../../steps/receipts/unreviewed.ts";
-import { reviewBlocked } from "../../../steps/review/review.ts";
 import type { MergeFields } from "./schema.ts";
 
 const NAME = "pull-request";
@@ -80,8 +79,7 @@ export async function requireReview(
   const review = (await offerPullReview(ctx, subject, rules)) as PullReview;
   ctx.turns.pauseIfWaiting();
   report({ reviewedBy: "review", score: review.score, reviewDetails: review.details });
-  if (!passes(review, rules.threshold))
-    throw reviewBlocked(review, rules.threshold, "Once the findings are fixed and pushed, run the command again.");
+  assertPullPasses(review, rules.threshold);
 }
 
 /** Undefined if this clone cannot tell, because it lacks the head or the target. */

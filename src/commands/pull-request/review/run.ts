@@ -10,12 +10,12 @@ import { fetchForReview } from "../../../steps/pull-request/earlier-review.ts";
 import { parseLink } from "../../../steps/pull-request/find.ts";
 import { findAccess, optionalRepository, orThrow, recordedRemotes } from "../../../steps/pull-request/forge-access.ts";
 import {
+  assertPullPasses,
   loadForReview,
   loadPullRequestRules,
   offerPullReview,
   type PullReview,
 } from "../../../steps/pull-request/review.ts";
-import { reviewBlocked } from "../../../steps/review/review.ts";
 import { BLANK_VERDICT, describeActions, reviewFields } from "../verdict.ts";
 import type { reviewPullRequest } from "./definition.ts";
 import type { ReviewFields } from "./schema.ts";
@@ -74,7 +74,6 @@ async function review(
 
   await concludeReview(ctx, forge, subject, answer, report);
   report({ passed: passes(answer, threshold) });
-  if (!passes(answer, threshold))
-    throw reviewBlocked(answer, threshold, "Once the findings are fixed and pushed, run the command again.");
+  assertPullPasses(answer, threshold);
   return { status: "passed", summary: `The review passed with ${answer.score}/10. ${answer.summary}`.trim() };
 }
