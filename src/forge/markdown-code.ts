@@ -19,7 +19,7 @@ const INDENTS_PROSE = /^ {0,3}(?:\[\^[^\]\n]+\]:|[:~] )/m;
 const TABLE_RULE = /^[ >|:]*-[ |:-]*$/m;
 
 // The parser takes quadratic time on some input that nobody writes: a minute for 60 KB of unmatched emphasis.
-/** Emphasis never moves code. */
+/** Emphasis cannot change where code starts or ends, so it is not parsed. */
 const WITHOUT_EMPHASIS = { extensions: [{ disable: { null: ["attention"] } }] };
 /** For each of these, the parser may search the rest of the paragraph. */
 const OPENER = /<[!?]|\]\(/g;

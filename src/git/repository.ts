@@ -59,7 +59,7 @@ export async function openRepository(git: Git): Promise<Repository> {
   const [top = "", gitDir = "", index = "", objects = "", common = "", format = "", head, ref] = stdout
     .toString()
     .split("\n");
-  // The second line is then the rest of the first path.
+  // A line break in the root shifts every later line, so `gitDir` is then no absolute path.
   if (!isAbsolute(gitDir)) throw configError("The repository's path holds a line break.", "Rename that folder.");
   const root = resolve(top);
   const indexPath = resolve(git.cwd, index);

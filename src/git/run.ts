@@ -18,13 +18,13 @@ export interface Git {
   spawn?(program: string, args: string[], options: SpawnOptions): ChildProcess;
 }
 
-interface GitOptions {
+export interface GitOptions {
   input?: string;
   /** Settings for this call only, as `key=value`. */
   config?: string[];
 }
 
-interface GitResult {
+export interface GitResult {
   code: number;
   stdout: Buffer;
   stderr: string;

@@ -35,7 +35,7 @@ export async function findTrustedCommits(repo: Repository): Promise<TrustedCommi
   return { commits, unknownRemote: commits.length === 0 ? remotes[0] : undefined };
 }
 
-// Other remotes are often colleagues' forks, which have no say.
+// Other remotes are often colleagues' forks, which must not supply the team's settings.
 function projectRemotes({ names, get }: RemoteSettings, branch: string | null): string[] {
   const usual = ["upstream", "origin"].filter((name) => names.includes(name));
   const tracked = [...DEFAULT_BRANCH_NAMES, branch].map((name) => get(`branch.${name}.remote`));

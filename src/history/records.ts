@@ -19,7 +19,7 @@ interface Line {
 }
 
 const NEWLINE = Buffer.from("\n");
-// Several times faster over thousands of records.
+// The compiled schema checks thousands of records several times faster.
 const compiledRecord = z.compile(passRecordSchema);
 
 export function readPassHistory(filePath: string, maxEntries: number): PassHistory {

@@ -3,8 +3,16 @@ import type { PullUnderReview } from "../../steps/pull-request/review.ts";
 import type { Verdict } from "./shared-schemas.ts";
 
 export const BLANK_VERDICT: Verdict = {
-  ...{ headSha: null, score: null, reviewSummary: null, reviewDetails: [], summarizedFiles: [], unreadFiles: [] },
-  ...{ inlineCommentAction: "skipped", summaryCommentAction: "skipped", approved: false, merged: false },
+  headSha: null,
+  score: null,
+  reviewSummary: null,
+  reviewDetails: [],
+  summarizedFiles: [],
+  unreadFiles: [],
+  inlineCommentAction: "skipped",
+  summaryCommentAction: "skipped",
+  approved: false,
+  merged: false,
 };
 
 export function reviewFields({ pull, files, unread }: PullUnderReview, review: Review | undefined): Partial<Verdict> {

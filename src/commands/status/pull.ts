@@ -61,7 +61,7 @@ export async function readPullStatus(
   };
 }
 
-/** What only sharpens `next` must not fail a status. */
+/** These reads only refine the suggested next command, so their failure is ignored. */
 function doWithout(error: unknown): undefined {
   if (!(error instanceof ForgeError)) throw error;
 }
@@ -91,10 +91,19 @@ function toStatus({
   const named = (wanted: CheckState): string[] => checks.flatMap(({ name, state }) => (state === wanted ? name : []));
   const { url, state, draft, targetBranch, headSha } = pull;
   return {
-    ...{ url, state, draft, targetBranch },
-    ...{ checks: checksState(checks), failedChecks: named("failing"), pendingChecks: named("pending") },
+    url,
+    state,
+    draft,
+    targetBranch,
+    checks: checksState(checks),
+    failedChecks: named("failing"),
+    pendingChecks: named("pending"),
     approvedBy: approvals.flatMap(({ login, sha }) => ((sha ?? headSha) === headSha ? login : [])),
-    ...{ changesRequestedBy, openThreads, hasConflicts, blockers, queued: queue === "joined" },
+    changesRequestedBy,
+    openThreads,
+    hasConflicts,
+    blockers,
+    queued: queue === "joined",
   };
 }
 

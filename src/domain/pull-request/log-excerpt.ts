@@ -78,7 +78,7 @@ export class LogExcerpt {
     const known = kept.get(shape);
     if (known) known.repeats++;
     if (known) return;
-    // The first failures cause the others, and the last ones stopped the job. Those in between give way.
+    // The first failures cause the others, and the last ones stopped the job. So one in between is dropped.
     if (kept.size >= KEPT_PER_RANK) kept.delete([...kept.keys()][KEPT_PER_RANK / 2] as string);
     const passage = { rank, repeats: 1, lines: [detach(line)], before: this.recent.slice(-LINES_BEFORE).map(detach) };
     kept.set(detach([0, shape])[1], passage);

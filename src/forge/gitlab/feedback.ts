@@ -94,7 +94,7 @@ function hunkReader(api: Api, project: string): (position: Note["position"]) => 
       const file = diffs.find(({ new_path }) => new_path === position.new_path);
       return hunkDownTo(file?.diff ?? "", position);
     } catch (error) {
-      // The thread matters more than its code, which a force push may have taken away.
+      // A force push may have removed the commits, and the thread is then shown without its code.
       if (error instanceof ForgeError && error.kind !== "rate-limit") return "";
       throw error;
     }

@@ -12,7 +12,7 @@ import type { Snapshot } from "../snapshot/snapshot.ts";
 import { awaitFix, fixWording } from "../snapshot/work.ts";
 import { assertUnmoved, commitTag, findOwnCommit } from "./series.ts";
 
-interface CommitStep {
+export interface CommitStep {
   series: Series;
   /** Null keeps git's own message. */
   message: string | null;

@@ -24,7 +24,7 @@ export interface Diff {
   secrets: Secret[];
 }
 
-interface Rules extends SummaryRules {
+export interface Rules extends SummaryRules {
   /** The commit or tree whose attributes and generated headers count. */
   trusted: string;
 }

@@ -34,7 +34,7 @@ interface Dismissal extends Finding {
 }
 
 /** The commits that `review` was given, or found on the branch. */
-interface ReviewedRange {
+export interface ReviewedRange {
   base: string;
   raw: string;
   /** Where HEAD was, and what was uncommitted. Absent if the commits are another branch's, where no fix made here counts. */

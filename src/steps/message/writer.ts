@@ -45,7 +45,7 @@ export interface MessageWriter {
 }
 
 /** What a writer needs to know of a change. */
-type DescribedChange = Pick<Snapshot, "repo" | "key" | "head" | "branch" | "raw" | "files">;
+export type DescribedChange = Pick<Snapshot, "repo" | "key" | "head" | "branch" | "raw" | "files">;
 
 interface WriterOptions {
   /** What the user wants the messages to cover. */

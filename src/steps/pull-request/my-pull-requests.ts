@@ -10,7 +10,7 @@ export async function listMyPullRequests(ctx: Context, forges: ListedForge[], ro
   return lists.flat().sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt) || b.number - a.number);
 }
 
-/** The list is of use without them, so a forge that will not tell costs only a warning. */
+/** The list is useful without checks, so a failure to read them is only a warning. */
 export async function readChecksByUrl(
   ctx: Context,
   forges: ListedForge[],

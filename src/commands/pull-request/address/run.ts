@@ -69,7 +69,7 @@ function askForReplies(ctx: Context, feedback: OfferedFeedback): Promise<Address
   });
 }
 
-/** The order is the promise: nothing is said on the forge before the fix is there. */
+/** Pushes before it replies, so that no reply speaks of a fix that the forge lacks. */
 async function carryOut(
   job: Job,
   found: FoundPull,

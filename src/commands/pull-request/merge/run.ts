@@ -26,8 +26,18 @@ import type { MergeFields } from "./schema.ts";
 
 export const command: Command<typeof mergePullRequest, MergeFields> = {
   blank: () => ({
-    ...{ url: null, headSha: null, checks: null, merged: false, queued: false, reasons: [] },
-    ...{ reviewedBy: null, score: null, reviewDetails: [], branchDeleted: false, retargeted: [], dryRun: false },
+    url: null,
+    headSha: null,
+    checks: null,
+    merged: false,
+    queued: false,
+    reasons: [],
+    reviewedBy: null,
+    score: null,
+    reviewDetails: [],
+    branchDeleted: false,
+    retargeted: [],
+    dryRun: false,
   }),
   async run(ctx, flags, report) {
     report({ dryRun: ctx.isDryRun });
@@ -82,7 +92,7 @@ export const command: Command<typeof mergePullRequest, MergeFields> = {
     ),
 };
 
-/** Not if something that no check can change is against it too. */
+/** Only if pending checks are all that stands against the merge. */
 function isWorthWaiting(standing: Standing): boolean {
   const settled = { ...standing, checks: standing.checks.filter(({ state }) => state !== "pending"), blockers: [] };
   return hasPendingCheck(standing) && standing.queue !== "joined" && reasonsAgainstMerge(settled).length === 0;
