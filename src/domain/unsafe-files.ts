@@ -1,4 +1,5 @@
 import { extensionOf, fileName } from "./diff/paths.ts";
+import { once } from "./text.ts";
 
 // Untracked files that `git add -A` would take and that nobody means to commit.
 
@@ -10,7 +11,7 @@ export interface LeftOut {
 /** Holds the pass history and reports. It ignores itself, but only once its `.gitignore` is written. */
 export const OWN_FOLDER = ".smart-commit-cli";
 
-const anyOf = (patterns: string[]): RegExp => new RegExp(`(?:^|/)(?:${patterns.join("|")})$`, "i");
+const anyOf = (patterns: string[]): (() => RegExp) => once(() => new RegExp(`(?:^|/)(?:${patterns.join("|")})$`, "i"));
 
 const CREDENTIAL_FILE = anyOf([
   String.raw`\.env(?:rc)?(?:[-_.][^/]+)?|[^/]+\.env|\.flaskenv|\.dev\.vars(?:\.[^/]+)?`,
@@ -54,9 +55,9 @@ export function unsafeReason(path: string, readSmall: () => string): string | un
   const names = [path];
   for (let name = path; COPY_MARK.test(name); names.push(name)) name = name.replace(COPY_MARK, "");
   const isStore = (name: string): boolean =>
-    CREDENTIAL_FILE.test(name) || (MAY_HOLD_LOGIN.test(name) && LOGIN.test(readSmall()));
+    CREDENTIAL_FILE().test(name) || (MAY_HOLD_LOGIN().test(name) && LOGIN.test(readSmall()));
   if (names.some(isStore) && !TEMPLATE_FILE.test(fileName(path))) return "a credential file";
-  if (LITTER.test(path)) return "an editor's leftover";
+  if (LITTER().test(path)) return "an editor's leftover";
   const mayBeKey = names.some((name) => ["", "pem"].includes(extensionOf(name)));
   return mayBeKey && KEY_START.test(readSmall()) ? "a private key" : undefined;
 }

@@ -5,7 +5,7 @@ import { maskSecrets } from "../domain/secrets/gate.ts";
 import { mayAccess } from "../system/files.ts";
 import { shellWords } from "../system/shell-words.ts";
 import type { AnyIndex, Repository } from "./repository.ts";
-import { runGit, superviseGit, tryGit, withEnv } from "./run.ts";
+import { superviseGit, tryGit, withEnv } from "./run.ts";
 
 /** The user's hooks, for commits that `git commit` does not make. A hook that is not installed starts no process. */
 export interface Hooks {
@@ -18,12 +18,9 @@ const SHOWN_OUTPUT_CHARS = 6000;
 const USAGE_ERROR = 129;
 
 export async function loadHooks(own: Repository): Promise<Hooks> {
-  const [folder, configured] = await Promise.all([
-    hooksFolder(own),
-    tryGit(own, ["config", "--get-regexp", "^hook\\..*\\.event$"]),
-  ]);
+  const configured = await tryGit(own, ["config", "--get-regexp", "^hook\\..*\\.event$"]);
   const events = new Set(configured.stdout.toString().match(/\S+$/gm));
-  const pathOf = (name: string): string => resolve(folder, name);
+  const pathOf = (name: string): string => resolve(own.hooksPath, name);
   const has = (name: string): boolean => events.has(name) || mayAccess(pathOf(name), "execute");
   return {
     has,
@@ -73,10 +70,6 @@ export async function announceRewrite(
 
 export function hookRefused(name: string, output: string, hint: string): Failure {
   return new Failure("COMMIT_REJECTED", `The ${name} hook refused the commit:\n${output}`, hint);
-}
-
-export async function hooksFolder(repo: Repository): Promise<string> {
-  return resolve(repo.root, (await runGit(repo, ["rev-parse", "--git-path", "hooks"])).replace(/\n$/, ""));
 }
 
 /** As `runMessageHook`, for a message that nobody can be asked to correct. */

@@ -21,6 +21,7 @@ export interface Repository extends Git, Position {
   commonDir: string;
   indexPath: string;
   objectsPath: string;
+  hooksPath: string;
   emptyTree: string;
 }
 
@@ -39,6 +40,8 @@ const PATH_QUERIES = [
   "index",
   "--git-path",
   "objects",
+  "--git-path",
+  "hooks",
   "--git-common-dir",
 ];
 const HEAD_QUERIES = ["--revs-only", "HEAD", "--symbolic-full-name", "HEAD"];
@@ -56,7 +59,7 @@ export async function openRepository(git: Git): Promise<Repository> {
   ]);
   if (code !== 0) throw configError(`Cannot open a git repository at ${git.cwd}: ${stderr.trim()}`, hint);
 
-  const [top = "", gitDir = "", index = "", objects = "", common = "", format = "", head, ref] = stdout
+  const [top = "", gitDir = "", index = "", objects = "", hooks = "", common = "", format = "", head, ref] = stdout
     .toString()
     .split("\n");
   // A line break in the root shifts every later line, so `gitDir` is then no absolute path.
@@ -76,9 +79,14 @@ export async function openRepository(git: Git): Promise<Repository> {
     commonDir: resolve(git.cwd, common),
     indexPath,
     objectsPath: resolve(git.cwd, objects),
+    hooksPath: resolve(git.cwd, hooks),
     indexOwner: "user",
     emptyTree: EMPTY_TREES[format] as string,
   };
+}
+
+export function hasHook({ hooksPath }: AnyIndex, name: string): boolean {
+  return existsSync(join(hooksPath, name));
 }
 
 export async function readPosition(git: Repository): Promise<Position> {

@@ -1,6 +1,7 @@
 import { plural } from "../../domain/text.ts";
 import type { Command, Completion, FlagsOf } from "../../engine/command.ts";
 import { assertNoPatchUnderway } from "../../steps/commit/series.ts";
+import { readSubjectsEarly } from "../../steps/message/writer.ts";
 import { skippedReport } from "../../steps/pull-request/prepare.ts";
 import type { RoundVerdict } from "../../steps/review/round.ts";
 import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
@@ -38,6 +39,7 @@ async function reviewAndCommit(job: Job, flags: Flags): Promise<Completion> {
   if (autoCommit) assertNoPatchUnderway(repo);
   job.report({ pullRequestCreation: skippedReport(ctx) });
   const opensPullRequest = ctx.config.pullRequestCreation.autoCreateAfterPush;
+  if (!ctx.config.commitMessage.input) readSubjectsEarly(ctx, repo);
   const publishing = autoCommit && autoPush ? await planPublishing(job, { opensPullRequest }) : undefined;
   const snapshot = await takeStaged(job, flags);
   const { branch, head } = snapshot;

@@ -8,7 +8,7 @@ import { assertNoPatchUnderway } from "../../steps/commit/series.ts";
 import type { Context } from "../../steps/context.ts";
 import { committerSlot, describedSlot } from "../../steps/journal/message.ts";
 import { refusedSlot } from "../../steps/journal/snapshot.ts";
-import { loadMessageWriter, type MessageWriter } from "../../steps/message/writer.ts";
+import { loadMessageWriter, type MessageWriter, readSubjectsEarly } from "../../steps/message/writer.ts";
 import { finishInterruptedMove } from "../../steps/move/finish-move.ts";
 import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
 import { snapshotOptions, takeSnapshot } from "../../steps/snapshot/take.ts";
@@ -47,6 +47,7 @@ async function prepare(ctx: Context, flags: CommitFlags, repo: Repository, start
   assertNoPatchUnderway(repo);
   await finishInterruptedMove(ctx, repo);
   const branch = flags.branch === undefined ? undefined : await checkNewBranch(ctx, repo, flags.branch);
+  if (flags.verbatim === undefined && !ctx.config.commitMessage.input) readSubjectsEarly(ctx, repo);
   const committer = await ctx.session.read(committerSlot(repo), () => loadCommitterSettings(startPath));
   const snapshot = await takeSnapshot(ctx, repo, {
     ...snapshotOptions(ctx, flags),

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { configError } from "../../domain/failure.ts";
-import { hooksFolder } from "../../git/hooks.ts";
 import type { Context } from "../../steps/context.ts";
 import { shellWords } from "../../system/shell-words.ts";
 import { type Edit, keptFlags, readIfPresent } from "../install/files.ts";
@@ -13,7 +12,7 @@ const NEW_SCRIPT = "#!/bin/sh\n";
 const SHELL_SCRIPT = /^#!.*\b(?:ba|da|k|z)?sh\b.*\n/;
 
 export async function editGitHooks(ctx: Context, flags: HookFlags, isWanted: boolean): Promise<Edit[]> {
-  const hooksPath = await hooksFolder(await ctx.repository());
+  const { hooksPath } = await ctx.repository();
   // husky generates the scripts in .husky/_ afresh, and has sh run the user's own from the folder above.
   const isHusky = /[\\/]\.husky[\\/]_$/.test(hooksPath);
   return Object.entries(hookLines(ctx, flags)).map(([name, line]) => {

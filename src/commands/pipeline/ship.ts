@@ -15,6 +15,7 @@ import { assertNoPatchUnderway } from "../../steps/commit/series.ts";
 import { needsBranchSlot, startSlot } from "../../steps/journal/push.ts";
 import { blockedRoundSlot } from "../../steps/journal/review.ts";
 import { workSlot } from "../../steps/journal/snapshot.ts";
+import { readSubjectsEarly } from "../../steps/message/writer.ts";
 import { skippedReport } from "../../steps/pull-request/prepare.ts";
 import { routeFor } from "../../steps/push/route.ts";
 import type { RoundVerdict } from "../../steps/review/round.ts";
@@ -53,6 +54,7 @@ interface ShipOptions extends Omit<PublishOptions, "newBranch"> {
 export async function shipChange(job: Job, options: ShipOptions): Promise<Completion & { sha?: string }> {
   const { ctx, repo, report } = job;
   assertNoPatchUnderway(repo);
+  if (options.take) readSubjectsEarly(ctx, repo);
   const onRemote = once(async () => (options.pushes ? listRemoteBranches(job) : []));
   const newBranch = await planBranch(job, options, onRemote);
   const opensPullRequest = options.pushes && options.opensPullRequest;

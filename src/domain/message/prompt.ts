@@ -1,5 +1,5 @@
 import type { Material, Prompt } from "../prompt.ts";
-import { fillTemplate, joinLines, listSome } from "../text.ts";
+import { fillTemplate, isAscii, joinLines, listSome, once } from "../text.ts";
 import { describeLint, findRule } from "./commitlint/describe.ts";
 import type { Commitlint } from "./commitlint/types.ts";
 import type { MessageStyle } from "./names.ts";
@@ -45,8 +45,11 @@ const LANGUAGE_SAMPLES = 3;
 const ENGLISH_WORD =
   /\b(?:add|fix|updat|remov|delet|renam|creat|initial|init|merg|bump|mak|mov|us|handl|support|improv|refactor|releas|test|first|the|and|with|for|from|when|of|to)(?:e|s|es|ed|ing)?\b/i;
 
+const otherLetter = once(() => /[^\P{L}a-z]/iu);
+
 function looksEnglish(subject: string): boolean {
-  return !/[^\P{L}a-z]/iu.test(subject) && ENGLISH_WORD.test(subject.replace(/^\S+: /, ""));
+  const hasOtherLetters = !isAscii(subject) && otherLetter().test(subject);
+  return !hasOtherLetters && ENGLISH_WORD.test(subject.replace(/^\S+: /, ""));
 }
 
 /** Says which language commit and pull request text is in. Subjects are shown only when they may not be English. */

@@ -1,18 +1,24 @@
+import { isAscii, once } from "../text.ts";
+
 export const CONVENTIONAL_TYPES = "feat fix docs refactor perf test build ci chore style revert".split(" ");
 
-const TYPED_SUBJECT = /^([\p{L}][\p{L}\d_-]*)(?:\([^()]+\))?!?: +\S/u;
-const GITMOJI_SUBJECT = /^(?::[a-z0-9_+-]+:|\p{Extended_Pictographic}[^\s\w]*) +\S/u;
+// A Unicode class costs over a millisecond to build, even as a literal that never runs, so ASCII text goes without.
+const typed = (letter: string): (() => RegExp) =>
+  once(() => new RegExp(String.raw`^([${letter}][${letter}\d_-]*)(?:\([^()]+\))?!?: +\S`, "u"));
+const TYPED_SUBJECT = { ascii: typed("A-Za-z"), any: typed(String.raw`\p{L}`) };
+const EMOJI_CODE_SUBJECT = /^:[a-z0-9_+-]+: +\S/;
+const emojiSubject = once(() => /^\p{Extended_Pictographic}[^\s\w]* +\S/u);
 const SCOPE = /^(\S+ )??([^\s():]*)\(([^()\n]+)\)(?=!?: )/;
 /** Subjects that git, a forge or a release tool words, which say nothing about a repository's own style. */
 const STOCK_SUBJECT =
   /^(?:(?:initial|first) commit|init(?:ial)?$|revert "|merge |(?:fixup|squash|amend)! |v?\d+\.\d+\S*$|bump \S+ from )/i;
 
 export function typeOf(subject: string): string | undefined {
-  return TYPED_SUBJECT.exec(subject)?.[1];
+  return TYPED_SUBJECT[isAscii(subject) ? "ascii" : "any"]().exec(subject)?.[1];
 }
 
 export function startsWithGitmoji(subject: string): boolean {
-  return GITMOJI_SUBJECT.test(subject);
+  return EMOJI_CODE_SUBJECT.test(subject) || (!isAscii(subject) && emojiSubject().test(subject));
 }
 
 export function scopeOf(subject: string): string | undefined {

@@ -4,6 +4,7 @@ import { firstLine, listPaths, listSome, once } from "../../domain/text.ts";
 import { readEntries, readRawDiff } from "../../git/diff.ts";
 import { updateIndex, withIndexCopy } from "../../git/index-file.ts";
 import type { PrivateIndex, Repository } from "../../git/repository.ts";
+import { hasHook } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import {
   type Drift,
@@ -61,8 +62,8 @@ export async function makeCommits(
   }
   if (ctx.session.recall(progress)?.isDone) return warnOfPutBack(ctx, repo, plan);
   assertWritable(repo);
-  // Hooks may edit files, so what is left out is listed before they run.
-  await ctx.catchUp();
+  // A hook may edit files, so what is left out is listed before it runs.
+  if (hasHook(repo, "pre-commit")) await ctx.catchUp();
   const stagedRaw = (): string => {
     const series = ctx.session.recall(progress);
     return (series?.snapshotNumber === snapshot.number && series.stagedRaw) || snapshot.raw;
@@ -94,6 +95,7 @@ export async function makeCommits(
   }
   if (autoStages && plan.skipped?.length) await unstageRest(ctx, snapshot, stagedRaw());
   forgetStaging(snapshot);
+  await ctx.catchUp();
   warnOfPutBack(ctx, repo, plan);
   ctx.session.record(progress, { ...(ctx.session.recall(progress) as Series), isDone: true });
 }

@@ -18,6 +18,7 @@ import { assertCleanText, maskSecrets } from "../../domain/secrets/gate.ts";
 import { firstLine, once, shorten } from "../../domain/text.ts";
 import { unwrapText } from "../../domain/unwrap.ts";
 import { readCommits } from "../../git/log.ts";
+import type { Repository } from "../../git/repository.ts";
 import type { Git } from "../../git/run.ts";
 import type { Turn } from "../../session/turns.ts";
 import type { Context } from "../context.ts";
@@ -69,7 +70,7 @@ export async function loadMessageWriter(
   const { customSkill } = await ctx.session.read(messageSkillSlot(repo), () => ({
     customSkill: readSkillFile(ctx, "commitMessage", repo.root),
   }));
-  const subjects = once(() => recentSubjects(repo, change.head));
+  const subjects = once(() => recentSubjects(ctx, repo, change.head));
   const habit = once(async () =>
     settings.isStyleChosen || asksForType(stated.lint)
       ? habitOf([])
@@ -191,8 +192,23 @@ export function checkProvided(text: string, rules: MessageRules): string {
   return message;
 }
 
+const earlySubjects = new WeakMap<Context, { head: string | null; subjects: Promise<string[]> }>();
+
+/** For a new run that will ask for a message: git reads them beside the diff, not after it. */
+export function readSubjectsEarly(ctx: Context, repo: Repository): void {
+  if (ctx.session.path) return;
+  const subjects = readSubjects(repo, repo.head);
+  subjects.catch(() => {});
+  earlySubjects.set(ctx, { head: repo.head, subjects });
+}
+
 /** Newest first, masked and cut short. */
-export async function recentSubjects(git: Git, head: string | null): Promise<string[]> {
+export function recentSubjects(ctx: Context, git: Git, head: string | null): Promise<string[]> {
+  const early = earlySubjects.get(ctx);
+  return early?.head === head ? early.subjects : readSubjects(git, head);
+}
+
+async function readSubjects(git: Git, head: string | null): Promise<string[]> {
   const commits = head ? await readCommits(git, [`-n${STYLE_SAMPLES}`, "--no-merges", head]) : [];
   const subjects = await maskSecrets(commits.map(({ message }) => firstLine(message)).join("\n"));
   return subjects

@@ -110,7 +110,7 @@ async function buildPrompt(
   const { repo } = source;
   const { language } = ctx.config.commitMessage;
   const [subjects, template, materials] = await Promise.all([
-    language === "auto" ? recentSubjects(repo, work.head) : [],
+    language === "auto" ? recentSubjects(ctx, repo, work.head) : [],
     asked.includes("description") ? loadTemplate(ctx, source) : undefined,
     workMaterials(ctx, repo, work),
   ]);

@@ -1,10 +1,7 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { Failure } from "../../domain/failure.ts";
 import type { Repository } from "../../git/repository.ts";
-import { readPosition } from "../../git/repository.ts";
+import { hasHook, readPosition } from "../../git/repository.ts";
 import { isAncestor } from "../../git/revisions.ts";
-import { runGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
 import { workAtRefusalSlot } from "../journal/push.ts";
 import { stagePrivately } from "../snapshot/staging.ts";
@@ -28,7 +25,7 @@ export async function assertStillWanted(
   if (now.branch !== branch) throw refuse(`The branch changed from ${branch} to ${now.branch ?? "a detached HEAD"}.`);
   if (now.head !== sha && !(now.head && (await isAncestor(repo, sha, now.head))))
     throw refuse(`The commit ${commit} is no longer on ${branch}.`);
-  if (isRetry && (await hasPrePushHook(repo)) && (now.head !== sha || (await isEditedSince(ctx, repo, sha)))) {
+  if (isRetry && hasHook(repo, "pre-push") && (now.head !== sha || (await isEditedSince(ctx, repo, sha)))) {
     throw refuse(
       `Files have changed since the push failed, so the pre-push hook would test other code than that of ${commit}.`,
     );
@@ -39,7 +36,7 @@ export async function assertStillWanted(
 
 /** Lets a resume tell a fix that was never committed from edits that were there all along. */
 export async function noteFailedPush(ctx: Context, repo: Repository, sha: string): Promise<void> {
-  if (await hasPrePushHook(repo)) ctx.session.record(workAtRefusalSlot(repo), await readUncommitted(repo, sha));
+  if (hasHook(repo, "pre-push")) ctx.session.record(workAtRefusalSlot(repo), await readUncommitted(repo, sha));
 }
 
 async function isEditedSince(ctx: Context, repo: Repository, sha: string): Promise<boolean> {
@@ -49,9 +46,4 @@ async function isEditedSince(ctx: Context, repo: Repository, sha: string): Promi
 
 async function readUncommitted(repo: Repository, sha: string): Promise<string> {
   return (await stagePrivately(repo, sha, undefined, false)).raw;
-}
-
-async function hasPrePushHook(repo: Repository): Promise<boolean> {
-  const hook = (await runGit(repo, ["rev-parse", "--git-path", "hooks/pre-push"])).trimEnd();
-  return existsSync(resolve(repo.root, hook));
 }

@@ -35,6 +35,7 @@ export async function findUnreviewed(
   if (entries.length === 0) return { entries: [] };
   const more = (ctx.session.recall(unstoredReceiptsSlot(repo)) ?? "") + formatReceipts(pendingRaw, 10);
   const stored = loadReceipts(repo, new Set(gitPathsOf(entries)), more);
+  if (stored.size === 0) return { entries: entries.map((entry) => Object.assign(entry, { reviewed: entry.before })) };
 
   const scores: number[] = [];
   const open: { entry: Entry; receipts: Receipt[] }[] = [];
