@@ -129,6 +129,21 @@ describe("merging on any forge", () => {
     expect((await cli.run(merge())).json.reasons).toEqual(["it is closed"]);
   });
 
+  it("does not merge a commit that a rewrite has taken off the branch", async () => {
+    const [cli, pull] = [alice(), await world.openPull({ "wanted.txt": "a\n" })];
+    await pull.push({ "unwanted.txt": "b\n" });
+    await pull.others.review(world.bob, { verdict: "approved" });
+    await cli.answer(await cli.json("rewrite", "HEAD~2"), {
+      "rewrite-plan": { commits: [{ changes: ["k1"] }], skip: ["k2"] },
+    });
+    cli.git("clean", "-f");
+    expect((await cli.json("status")).json.next).toMatch(/ push$/);
+    expect((await cli.run(merge())).json).toMatchObject({
+      merged: false,
+      reasons: [expect.stringContaining("took off")],
+    });
+  });
+
   it("does not merge into a parent branch that was merged and left standing", async () => {
     const { clone } = world;
     const [cli, parent] = [alice(), await world.openPull({ "below.txt": "below\n" })];

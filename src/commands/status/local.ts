@@ -5,7 +5,7 @@ import { listUncommitted } from "../../git/stage.ts";
 import { findTarget } from "../../steps/branch/target.ts";
 import { isTrunk } from "../../steps/branch/trunk.ts";
 import type { Context } from "../../steps/context.ts";
-import { findPushedTip, listMissing } from "../../steps/pull-request/local-branch.ts";
+import { findPushedTip, holdsReplaced, listMissing } from "../../steps/pull-request/local-branch.ts";
 import { planPush } from "../../steps/push/destination.ts";
 import { findUnreviewed } from "../../steps/receipts/unreviewed.ts";
 import { stagePrivately } from "../../steps/snapshot/staging.ts";
@@ -22,6 +22,8 @@ export interface LocalStatus {
   hasWork: boolean;
   /** The remote's copy of the branch has commits to take in. */
   isOvertaken: boolean;
+  /** A push would send commits, or take some away. */
+  needsPush: boolean;
 }
 
 /** What the clone knows, with no fetch. `pull` is the current branch's pull request. */
@@ -69,6 +71,7 @@ export async function readLocalStatus(
     isMidOperation: readOperation(repo) !== null,
     hasChange: !uncommittedFiles.every(isLeftOut),
     hasWork: own > 0,
+    needsPush: ahead > 0 || (pull?.state === "open" && (await holdsReplaced(repo, pull.headSha))),
     isOvertaken: overtaking > 0 || (pull?.state === "open" && !pullHead),
   };
 }

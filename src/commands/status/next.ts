@@ -21,7 +21,7 @@ export function nextCommand(ctx: Context, { local, pull, isForgeAsked }: Situati
     if (local.hasChange) return ctx.spell(local.hasRemote || local.fields.branch === null ? "ship" : "commit");
     if (pull?.state === "merged")
       return ahead === 0 && target ? shellWords(["git", "switch", target]) : ctx.spell("sync");
-    if (ahead > 0 && local.hasRemote) return ctx.spell(isOpen ? "push" : "ship");
+    if (local.needsPush && local.hasRemote) return ctx.spell(isOpen ? "push" : "ship");
     if (!isOpen && local.hasWork && isForgeAsked && !local.isTrunk) return ctx.spell("ship");
     if (!isOpen) return ctx.spell(unreviewedFiles.length > 0 ? "review" : "sync");
   }

@@ -17,3 +17,10 @@ export async function listMissing(repo: Repository, head: string, tips: string[]
   const replaced = await findReplacedTips(repo, head, loadReplacements(repo));
   return replaced.length > 0 ? listCommits(repo, tips, [head, ...replaced]) : missing;
 }
+
+/** Whether `tip` still has commits that our own rewrite took off the branch. That can leave no commit to push. */
+export async function holdsReplaced(repo: Repository, tip: string): Promise<boolean> {
+  if (!repo.head || !(await findCommit(repo, tip))) return false;
+  const lacking = await listCommits(repo, [tip], [repo.head]);
+  return lacking.length > 0 && (await listMissing(repo, repo.head, [tip])).length < lacking.length;
+}

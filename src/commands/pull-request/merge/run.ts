@@ -9,7 +9,7 @@ import type { Context, Report } from "../../../steps/context.ts";
 import { MERGE_EFFECT } from "../../../steps/journal/pull-request.ts";
 import { checkedOutBranch, type FoundPull, findPullRequest } from "../../../steps/pull-request/find.ts";
 import type { PushedBranch } from "../../../steps/pull-request/forge-access.ts";
-import { findPushedTip } from "../../../steps/pull-request/local-branch.ts";
+import { findPushedTip, holdsReplaced } from "../../../steps/pull-request/local-branch.ts";
 import {
   askStatus,
   mergeOutcome,
@@ -124,9 +124,12 @@ async function findDoubts(
   const [source, base] = await Promise.all([checkedOutBranch(found, pull), baseAfterParent(ctx, found.forge, pull)]);
   const unpushed = source ? await countUnpushed(source, pull) : 0;
   const leftBehind = `${source?.repo.branch} has ${plural(unpushed, "commit")} that it lacks`;
+  const isRewound = source && unpushed === 0 && (await holdsReplaced(source.repo, pull.headSha));
+  const takenOff = `it still has commits that a rewrite took off ${source?.repo.branch}`;
   const deadEnd = `its target, ${pull.targetBranch}, has been merged into ${base} already`;
   return [
     ...(unpushed > 0 ? [{ reason: leftBehind, remedy: ctx.spell("push") }] : []),
+    ...(isRewound ? [{ reason: takenOff, remedy: ctx.spell("push") }] : []),
     ...(base ? [{ reason: deadEnd, remedy: ctx.spell("pull-request", "update", "--target-branch", base) }] : []),
   ];
 }
