@@ -175,11 +175,12 @@ async function run(ctx: Context, { name, host, log, command, flags, warnings, is
     result: { ...blankEnvelope(name), ...own, sessionPath: session.path, warnings: [...warnings], ...fields },
   });
   // Warnings name files and branches, and a name can hold a secret.
-  const maskWarnings = async (): Promise<void> => {
+  const finalWarnings = async (): Promise<string[]> => {
     await ctx.catchUp().catch(() => {});
     const masked = await Promise.all([...warnings].map(maskSecrets));
     warnings.clear();
     for (const warning of masked) warnings.add(warning);
+    return [...warnings];
   };
   const saveState = (): void => {
     const { stateFile } = command;
@@ -190,17 +191,18 @@ async function run(ctx: Context, { name, host, log, command, flags, warnings, is
     await host.server?.admitRun(ctx, flags);
     const completion = await command
       .run(ctx, flags, (fields) => Object.assign(own, fields))
-      .finally(maskWarnings)
       .catch((error: unknown) => {
         if (!session.paused) throw error;
       });
-    if (session.paused || !completion) return await pause(ctx, host, warnings, end).finally(saveState);
+    if (session.paused || !completion) return await pause(ctx, host, finalWarnings, end).finally(saveState);
+    await finalWarnings();
     const { exitCode = 0, status, summary } = completion;
     const ending = end(exitCode, { status, summary });
     saveState();
     // Work that partly failed can be tried again, and a dry run added on a resume decides nothing.
     return exitCode === 4 || isTrial ? ending : session.record(ENDING, ending);
   } catch (error) {
+    await finalWarnings();
     if (!ctx.signal?.aborted) await log.unexpected(error);
     const { exitCode, fields } = await describeFailure(toFailure(error, ctx.signal));
     // A full disk may refuse the state file too, and that must not hide the first failure.
@@ -214,13 +216,14 @@ async function run(ctx: Context, { name, host, log, command, flags, warnings, is
 async function pause(
   ctx: Context,
   { server }: Host,
-  warnings: Set<string>,
+  finalWarnings: () => Promise<string[]>,
   end: (exitCode: number, fields: Partial<Envelope>) => Ending,
 ): Promise<Ending> {
   const questions = await ctx.turns.issue();
+  const warnings = await finalWarnings();
   const folder = ctx.session.folder();
   const style = server?.brief(ctx) ?? shellBrief(ctx.config.output.pageBytes, ctx.spell);
-  const { paths, printed } = writeBrief(ctx.session, questions, style, [...warnings].map(server?.reword ?? String));
+  const { paths, printed } = writeBrief(ctx.session, questions, style, warnings.map(server?.reword ?? String));
   const pendingTurns = questions.map(({ issued: { turnId, purpose } }) => ({
     turnId,
     purpose,

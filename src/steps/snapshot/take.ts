@@ -168,11 +168,11 @@ async function takeNew(now: Situation, source: "index" | "work-tree"): Promise<S
   const seen = Array.from({ length: work?.count ?? 0 }, (_, at) => recallSnapshot(ctx, repo, at + 1));
   const number = seen.find((other) => other.raw === raw && other.head === repo.head)?.number ?? seen.length + 1;
   const record = { number, branch: repo.branch, head: repo.head, raw, operation };
+  // Scanned before it is recorded, since a file's name can hold a secret too.
+  const snapshot = await openSnapshot(ctx, repo, selection, record, index);
   ctx.meanwhile(
     auto ? nameUnsafe(ctx, repo, auto.leftOut) : nameLeftOut(ctx, repo, listUnstaged(index, selection), "index"),
   );
-  // Scanned before it is recorded, since a file's name can hold a secret too.
-  const snapshot = await openSnapshot(ctx, repo, selection, record, index);
   if (number > seen.length) ctx.session.record(snapshotSlot(repo, number), record);
   if (work && number !== work.latest)
     warnOfNewSnapshot(ctx, seen[work.latest - 1] as SnapshotRecord, record, work.blocked === work.latest);
