@@ -10,7 +10,7 @@ import { type Git, runGit, tryGit } from "./run.ts";
 export interface Replacement {
   from: string;
   to: string;
-  /** Plain git had a part in it, so it allows no push without `--force-with-lease`. */
+  /** Plain git had a part in it, or it has been pushed already, so it allows no push without `--force-with-lease`. */
   needsForce?: boolean;
 }
 
@@ -39,6 +39,18 @@ export function updateReplacements(repo: Repository, change: "add" | "remove", c
   const replacements = [...others, ...(change === "add" ? changed : [])].slice(-KEPT_REPLACEMENTS);
   // The branch has moved by now. Without the record, a push only asks for --force-with-lease.
   ifPossible(() => writeNote(storePath(repo), FORMAT, { replacements }));
+}
+
+/** Once `tip` is pushed, a commit that it replaced is on the remote again only because someone put it back. */
+export async function spendReplacements(repo: Repository, tip: string): Promise<void> {
+  const own = loadReplacements(repo).filter(({ needsForce }) => !needsForce);
+  const replaced = await findReplacedTips(repo, tip, own);
+  const spent = own.filter(({ from }) => replaced.includes(from));
+  updateReplacements(
+    repo,
+    "add",
+    spent.map((replacement) => ({ ...replacement, needsForce: true })),
+  );
 }
 
 /** The old tips that the history of `tip` has replaced, directly or through a chain of replacements. */

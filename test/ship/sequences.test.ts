@@ -359,3 +359,11 @@ test("push does not suggest a flag that it lacks", async () => {
   r.commit({ "k.js": TOKEN });
   expect((await r.json("push")).json.error.hint).not.toContain("--no-push");
 });
+
+test("undo after git reset --hard does not ask to unstage from a clean index", async () => {
+  const { r } = setUp();
+  r.write("n.txt", "n\n");
+  await r.json("commit", ...MESSAGE);
+  r.git("reset", "--hard", "HEAD~");
+  expect((await r.json("undo")).json.error.hint).not.toContain("Unstage");
+});

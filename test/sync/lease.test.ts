@@ -45,6 +45,16 @@ test("a chain of our own amends, commits and syncs is pushed with no flag", asyn
   expect((await r.run(["undo"])).code).toBe(2);
 });
 
+test("a replaced commit that someone pushes back is not dropped again without the flag", async () => {
+  const world = pushed();
+  const old = world.r.head();
+  await amend(world.r);
+  await expectPushed(world);
+  world.origin.git("update-ref", "refs/heads/work", old);
+  await expectRefused(world, "--force-with-lease");
+  await expectPushed(world, FORCE);
+});
+
 test("ship replaces our own commits too, and bridge never does", async () => {
   const { r, remoteTip } = pushed();
   const before = remoteTip();

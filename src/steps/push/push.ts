@@ -75,6 +75,7 @@ export async function pushCommit(ctx: Context, repo: Repository, request: PushRe
         return destination;
       },
     });
+    if (lease) await (await import("../../git/replacements.ts")).spendReplacements(repo, sha).catch(() => {});
   }
   await notePush(ctx, repo, branch, sha, plan);
   return destination;

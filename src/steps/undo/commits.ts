@@ -42,7 +42,7 @@ async function assertNothingStagedSince(repo: Repository, tip: string, ownRaw: s
   const added = (await readEntries(repo, { from: tip })).filter(
     ({ gitPath, after }) => !own.has(`${after} ${gitPath}`),
   );
-  if (added.length > 0) throw stagedSince(gitPathsOf(added));
+  if (added.length > 0) throw repo.head === tip ? stagedSince(gitPathsOf(added)) : movedOn();
 }
 
 /** Goes back to where `--branch` started, if that takes no change of a file, and deletes the emptied branch. */
