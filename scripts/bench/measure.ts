@@ -38,7 +38,7 @@ export interface Scene {
 
 const CHOSEN_RUNS = process.env.BENCH_RUNS ? Number(process.env.BENCH_RUNS) : undefined;
 /** Unless BENCH_RUNS is set, a slow job sits out the remaining rounds once it has been timed for this long. */
-const BUDGET_MS = CHOSEN_RUNS ? Number.POSITIVE_INFINITY : 3000;
+const BUDGET_MS = CHOSEN_RUNS ? Number.POSITIVE_INFINITY : 2000;
 const GNU_TIME = "/usr/bin/time";
 
 export function runIn({ cwd, env }: Place, wrapper: string[] = []): Run {

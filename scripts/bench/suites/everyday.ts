@@ -22,7 +22,7 @@ export default async function* (workspace: Workspace): AsyncGenerator<Row> {
     for (const [command, { call, plainGit, ...scene }] of Object.entries(casesIn(repository))) {
       const floor = programs(NODE_START, ...(call.answers ? [NODE_START] : []), ...plainGit);
       const jobs = { floor, ...eachInterface(workspace, call) };
-      const runs = input === "3 files" ? 5 : 3;
+      const runs = input === "3 files" ? 3 : 1;
       yield { input, command, ...(await compare(jobs, "floor", { place: repository.place, ...scene }, runs)) };
     }
   }

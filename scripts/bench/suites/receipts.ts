@@ -12,12 +12,20 @@ import {
   letFilesAge,
   SIZES,
   sourceFiles,
+  sourcePath,
+  sourceText,
 } from "../repositories.ts";
 import { buildWithoutReceipts } from "../without-receipts.ts";
 import type { Workspace } from "../workspace.ts";
 
 const STORED_FILES = 5000;
 const STORED_REVIEWS = 10;
+const MOST_CHANGED = 200;
+const CHANGES = {
+  "3 other files": { first: STORED_FILES, count: 3 },
+  "200 other files": { first: STORED_FILES, count: MOST_CHANGED },
+  "200 files with ten old receipts each": { first: 0, count: MOST_CHANGED },
+};
 const REVIEW: Call = { command: "review", answers: {} };
 
 /** What receipts add to `bridge`, and what a store of 50,000 adds to the commands that read it. */
@@ -44,10 +52,10 @@ async function* costInBridge(workspace: Workspace): AsyncGenerator<Row> {
   }
 }
 
-/** The store is filled by real reviews of ten other edits to each of the repository's files. */
+/** The store is filled by real reviews of ten edits to each of 5,000 files. The change is to other files, or to those. */
 async function* costOfFullStore(workspace: Workspace): AsyncGenerator<Row> {
-  const repository = createRepository(workspace, "stored", sourceFiles(STORED_FILES, 2));
-  const { git, place } = repository;
+  const repository = createRepository(workspace, "stored", sourceFiles(STORED_FILES + MOST_CHANGED, 2));
+  const { git, write, place } = repository;
   const takePushBack = addRemote(repository);
   forgetReceipts(place);
   for (let review = 0; review < STORED_REVIEWS; review++) {
@@ -59,9 +67,9 @@ async function* costOfFullStore(workspace: Workspace): AsyncGenerator<Row> {
   cpSync(place.env.XDG_STATE_HOME, fullStore, { recursive: true });
 
   const calls: Call[] = [BRIDGE, { command: "push", answers: {} }, { command: "status" }];
-  for (const input of ["3 files", "200 files"] as const) {
+  for (const [input, { first, count }] of Object.entries(CHANGES)) {
     git("reset", "-q", "--hard", "main");
-    sourceFiles(SIZES[input].files, 2 + SIZES[input].functions)(repository);
+    for (let file = first; file < first + count; file++) write(sourcePath(file), sourceText(file, 7));
     git("add", "-A");
     letFilesAge(repository);
     for (const call of calls) {
@@ -73,7 +81,7 @@ async function* costOfFullStore(workspace: Workspace): AsyncGenerator<Row> {
         if (job === "with") cpSync(fullStore, place.env.XDG_STATE_HOME, { recursive: true });
       };
       const job = throughCli(CLI, call);
-      const times = await addedTime({ with: job, without: job }, { place, reset }, 7);
+      const times = await addedTime({ with: job, without: job }, { place, reset }, 5);
       yield { cost: "of 50,000 stored", command: call.command, input, ...times };
     }
   }

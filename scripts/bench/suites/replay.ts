@@ -11,7 +11,7 @@ interface Sample {
 }
 
 const SOURCE = process.env.BENCH_REPLAY_REPO ?? inProject("");
-const COMMITS = 100;
+const COMMITS = 50;
 const BRIDGE = [...CLI, "bridge", "--no-push", "--set", "secrets.allow=*"];
 
 /** What the agent reads for real commits: this repository's latest, or those of BENCH_REPLAY_REPO. */

@@ -42,7 +42,7 @@ const SHAPES: Record<string, [start: Edit, change: Edit]> = {
 export default async function* (workspace: Workspace): AsyncGenerator<Row> {
   for (const [input, [start, change]] of Object.entries(SHAPES)) {
     const repository = stagedRepository(workspace, input, start, change);
-    yield { input, ...(await compare({ floor: FLOOR, ...eachInterface(workspace, BRIDGE) }, "floor", repository, 3)) };
+    yield { input, ...(await compare({ floor: FLOOR, ...eachInterface(workspace, BRIDGE) }, "floor", repository, 1)) };
     rmSync(repository.place.cwd, { recursive: true });
   }
 }

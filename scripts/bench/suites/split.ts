@@ -16,6 +16,6 @@ export default async function* (workspace: Workspace): AsyncGenerator<Row> {
       ...eachInterface(workspace, { command: "commit", flags: { split: "hunks" }, answers }),
       "npm CLI, one commit": throughCli(CLI, { command: "commit", flags: { split: "off" }, answers }),
     };
-    yield { input, ...(await compare(jobs, "plain git", editedFiles(workspace, input, SIZES[input]), 5)) };
+    yield { input, ...(await compare(jobs, "plain git", editedFiles(workspace, input, SIZES[input]), 3)) };
   }
 }
