@@ -1,7 +1,7 @@
 import { type SpawnOptions, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { ROOT } from "./targets.ts";
 
 /** What a way of building made: the Deno inside the executable, and the licences of its git. */
@@ -30,13 +30,15 @@ export function runDeno(deno: string, args: string[], { cwd, env }: SpawnOptions
   return stdout.toString();
 }
 
+/** Puts a file into the executable, and returns the JavaScript for its EmbeddedFile of src/system/standalone.ts. */
+export type Embed = (name: string, bytes: Buffer) => string;
+
 /**
- * Lays out in `folder` the npm build's ES modules, and an entry module that first says where the embedded git is.
- * `archiveSource` is the JavaScript for an EmbeddedArchive of src/system/standalone.ts.
+ * Lays out in `folder` the npm build's ES modules, and an entry module that first says where git and the source maps
+ * are. Those are not modules, since Deno reads all of an executable's modules at every start.
  */
-export function stageProgram(folder: string, archiveSource: string): string {
+export function stageProgram(folder: string, gitArchive: Buffer, embed: Embed): string {
   cpSync(join(ROOT, "dist"), folder, { recursive: true, filter: (path) => !path.endsWith(".cjs") });
-  writeFileSync(join(folder, "source-maps.js"), `export default ${JSON.stringify(ownSourceMaps(folder))};\n`);
   const lines = [
     'import { Buffer } from "node:buffer";',
     'import process from "node:process";',
@@ -47,22 +49,16 @@ export function stageProgram(folder: string, archiveSource: string): string {
     "for (const [name, value] of Object.entries(nodeGlobals)) {",
     "  if (!globalThis[name]) Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });",
     "}",
-    `globalThis.schaEmbeddedGit = ${archiveSource};`,
-    'globalThis.schaSourceMaps = async () => (await import("./source-maps.js")).default;',
+    `globalThis.schaEmbeddedGit = { ...${embed("git.tar.gz", gitArchive)}, sha256: "${sha256(gitArchive)}" };`,
+    `globalThis.schaSourceMaps = ${embed("source-maps.json", sourceMapsIn(folder))};`,
     'await import("./cli.js");',
   ];
   writeFileSync(join(folder, "standalone.js"), `${lines.join("\n")}\n`);
   return "standalone.js";
 }
 
-/** Deno reads all of an executable's modules at every start, so the maps of libraries and of names are left out. */
-function ownSourceMaps(folder: string): Record<string, string> {
-  const maps: Record<string, string> = {};
-  for (const name of readdirSync(folder).filter((file) => file.endsWith(".js.map"))) {
-    const map: { sources: string[] } = JSON.parse(readFileSync(join(folder, name), "utf8"));
-    if (map.sources.some((source) => !source.includes("node_modules"))) {
-      maps[name.replace(/\.map$/, "")] = JSON.stringify({ ...map, names: [] });
-    }
-  }
-  return maps;
+function sourceMapsIn(folder: string): Buffer {
+  const names = readdirSync(folder).filter((name) => name.endsWith(".js.map"));
+  const maps = names.map((name) => [basename(name, ".map"), readFileSync(join(folder, name), "utf8")]);
+  return Buffer.from(JSON.stringify(Object.fromEntries(maps)));
 }

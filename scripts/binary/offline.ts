@@ -4,7 +4,7 @@ import { builtinModules } from "node:module";
 import { join } from "node:path";
 import { requireFromConda } from "../conda.ts";
 import { packCondaGit } from "./conda-git.ts";
-import { type Built, runDeno, sha256, stageProgram } from "./deno.ts";
+import { type Built, type Embed, runDeno, stageProgram } from "./deno.ts";
 import { isThisMachine, type Target } from "./targets.ts";
 
 // Later versions cannot serve as their own runtime: what they compile only opens a REPL.
@@ -28,14 +28,16 @@ export async function buildOffline(target: Target, scratch: string, output: stri
     );
   }
   const { archive, notices } = await packCondaGit(requireFromConda("git"), join(scratch, "git"));
-  // This Deno cannot include files, but it copies its runtime whole, so the archive rides at the runtime's end.
+  // This Deno cannot include files, but it copies its runtime whole, so they ride at the runtime's end.
   const runtime = join(scratch, "runtime");
   copyFileSync(offlineDeno(), runtime);
-  const range = { start: statSync(runtime).size, length: archive.length };
-  appendFileSync(runtime, archive);
+  const append: Embed = (_, bytes) => {
+    const range = { start: statSync(runtime).size, length: bytes.length };
+    appendFileSync(runtime, bytes);
+    return `{ path: Deno.execPath(), range: ${JSON.stringify(range)} }`;
+  };
 
   const folder = join(scratch, "program");
-  const source = `{ path: Deno.execPath(), range: ${JSON.stringify(range)}, sha256: "${sha256(archive)}" }`;
-  compileOffline(folder, stageProgram(folder, source), output, runtime);
+  compileOffline(folder, stageProgram(folder, archive, append), output, runtime);
   return { denoVersion: DENO_VERSION, gitNotices: notices };
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { EnvHttpProxyAgent, fetch } from "undici";
 import { notice } from "../build/notices.ts";
 import { toolCache } from "../conda.ts";
-import { type Built, currentDeno, runDeno, sha256, stageProgram } from "./deno.ts";
+import { type Built, currentDeno, type Embed, runDeno, sha256, stageProgram } from "./deno.ts";
 import { ROOT, type Target } from "./targets.ts";
 
 /** An entry of dugite's list of archives. */
@@ -15,7 +15,6 @@ interface GitRelease {
 }
 
 const COMPILE = ["compile", "-A", "--no-check", "--no-config", "--no-lock"];
-const ARCHIVE = "git.tar.gz";
 
 export function compileOnline(folder: string, entry: string, output: string, flags: string[] = []): void {
   runDeno(currentDeno(), [...COMPILE, ...flags, "--output", output, entry], { cwd: folder });
@@ -40,12 +39,16 @@ export async function buildOnline(target: Target, scratch: string, output: strin
   return { denoVersion, gitNotices: [dugiteNotice(release)] };
 }
 
-export function compileWithArchive(archive: Buffer, target: Target, scratch: string, output: string): void {
+function compileWithArchive(archive: Buffer, target: Target, scratch: string, output: string): void {
   const folder = join(scratch, "program");
-  const source = `{ path: fileURLToPath(new URL("./${ARCHIVE}", import.meta.url)), sha256: "${sha256(archive)}" }`;
-  const entry = stageProgram(folder, source);
-  writeFileSync(join(folder, ARCHIVE), archive);
-  compileOnline(folder, entry, output, ["--target", target.triple, "--include", ARCHIVE]);
+  const flags = ["--target", target.triple];
+  const include: Embed = (name, bytes) => {
+    writeFileSync(join(folder, name), bytes);
+    flags.push("--include", name);
+    return `{ path: fileURLToPath(new URL("./${name}", import.meta.url)) }`;
+  };
+  const entry = stageProgram(folder, archive, include);
+  compileOnline(folder, entry, output, flags);
 }
 
 /** Fetches a file once and keeps it at `path`. Bytes that miss the checksum are never used. */

@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
+import { once } from "../domain/text.ts";
 import { embeddedSourceMaps } from "./standalone.ts";
 
 // The build puts every chunk in one folder.
 const CHUNKS = new URL("./", import.meta.url);
+const sourceMaps = once(embeddedSourceMaps);
 const FRAME = /^\s+at .*?([\w-]+\.c?js):(\d+):(\d+)\)?$/;
 
 /**
@@ -13,23 +15,22 @@ const FRAME = /^\s+at .*?([\w-]+\.c?js):(\d+):(\d+)\)?$/;
  */
 export async function sourceStack(error: unknown): Promise<string> {
   if (!(error instanceof Error) || !error.stack) return String(error);
-  const embedded = await embeddedSourceMaps();
   return error.stack
     .split("\n")
     .map((line) => {
-      const place = placeInSource(line, embedded);
+      const place = placeInSource(line);
       return place ? `    at ${place}` : line;
     })
     .join("\n");
 }
 
-function placeInSource(frame: string, embedded: Record<string, string> | undefined): string | undefined {
+function placeInSource(frame: string): string | undefined {
   const [, chunk, line, column] = FRAME.exec(frame) ?? [];
   if (!chunk) return undefined;
   try {
     const url = new URL(chunk, CHUNKS);
     if (!frame.includes(url.href) && !frame.includes(fileURLToPath(url))) return undefined;
-    const map = new TraceMap(embedded?.[chunk] ?? readFileSync(`${fileURLToPath(url)}.map`, "utf8"));
+    const map = new TraceMap(sourceMaps()?.[chunk] ?? readFileSync(`${fileURLToPath(url)}.map`, "utf8"));
     // Stacks count columns from 1, and source maps from 0.
     const found = originalPositionFor(map, { line: Number(line), column: Number(column) - 1 });
     if (found.source === null) return undefined;

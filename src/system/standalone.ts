@@ -1,17 +1,30 @@
-/** Where the standalone executable keeps its git, a gzipped tar archive. */
-export interface EmbeddedArchive {
+import { readFileSync } from "node:fs";
+import { readPart } from "./files.ts";
+
+/** Where the standalone executable keeps a file. */
+export interface EmbeddedFile {
   path: string;
-  /** Set when the archive is one stretch of a larger file. */
+  /** Set when the file is one stretch of a larger one. */
   range?: { start: number; length: number };
+}
+
+/** The executable's git, a gzipped tar archive. */
+export interface EmbeddedArchive extends EmbeddedFile {
   sha256: string;
 }
 
-/** Defined only in the standalone executable, whose entry module sets it before the CLI loads. */
+/** Defined only in the standalone executable, whose entry module sets them before the CLI loads. */
+const embedded = globalThis as { schaEmbeddedGit?: EmbeddedArchive; schaSourceMaps?: EmbeddedFile };
+
 export function embeddedGit(): EmbeddedArchive | undefined {
-  return (globalThis as { schaEmbeddedGit?: EmbeddedArchive }).schaEmbeddedGit;
+  return embedded.schaEmbeddedGit;
 }
 
-/** The standalone executable has no files beside it, so its entry module offers its chunks' source maps, by name. */
-export async function embeddedSourceMaps(): Promise<Record<string, string> | undefined> {
-  return (globalThis as { schaSourceMaps?: () => Promise<Record<string, string>> }).schaSourceMaps?.();
+/** The source map of each chunk, by the chunk's name. */
+export function embeddedSourceMaps(): Record<string, string> | undefined {
+  return embedded.schaSourceMaps && JSON.parse(readEmbedded(embedded.schaSourceMaps).toString());
+}
+
+export function readEmbedded({ path, range }: EmbeddedFile): Buffer {
+  return range ? readPart(path, range.start, range.length) : readFileSync(path);
 }

@@ -1,13 +1,11 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { UnpackSync } from "tar/unpack";
 import { runtimeError } from "../../domain/failure.ts";
-import { readPart } from "../../system/files.ts";
-import type { EmbeddedArchive } from "../../system/standalone.ts";
+import { type EmbeddedArchive, readEmbedded } from "../../system/standalone.ts";
 
-export async function extractArchive({ path, range, sha256 }: EmbeddedArchive, folder: string): Promise<void> {
-  const packed = range ? readPart(path, range.start, range.length) : readFileSync(path);
-  if (createHash("sha256").update(packed).digest("hex") !== sha256) {
+export async function extractArchive(archive: EmbeddedArchive, folder: string): Promise<void> {
+  const packed = readEmbedded(archive);
+  if (createHash("sha256").update(packed).digest("hex") !== archive.sha256) {
     throw runtimeError(
       "The git inside this executable does not match its checksum.",
       "Download the executable again and compare it with SHA256SUMS, or install git.",
