@@ -194,7 +194,7 @@ test.each(["writable", "missing"])("a review with a read-only .git and a %s home
   const r = repo();
   r.remote();
   r.write("a.js", "a\n");
-  if (home === "missing") r.env.HOME = "/proc/missing";
+  if (home === "missing") r.env.HOME = `${r.dir}/.git/cannot-be-made`;
   const { options, restore } = readOnlyGit(r);
   await r.answer(await r.run(["review", "--output", "json"], options), {}, [], options);
   restore();

@@ -41,7 +41,8 @@ export function nearestReviewedVersion({ before, after }: VersionChange, reviewe
     const fresh = replayed.filter((version) => !versions.some((other) => isSameVersion(version, other)));
     versions = [before, ...[...versions.slice(1), ...fresh].slice(-MOST_VERSIONS)];
   }
-  const candidates = versions.map((version) => withoutDroppedBlocks(before, version, after));
+  const trimmed = versions.map((version) => withoutDroppedBlocks(before, version, after));
+  const candidates = [before, ...trimmed.filter((version) => !isSameVersion(version, before))];
   const distances = candidates.map((version) => distance(version, after));
   return candidates[distances.indexOf(Math.min(...distances))] as Version;
 }
@@ -52,15 +53,15 @@ function replay({ before, after }: VersionChange, version: Version): Version | u
   const own = [before, after, version].every(isFile) && blocksBetween(before, after);
   const others = own && blocksBetween(before, version);
   if (!own || !others) return undefined;
-  const moved = own
-    .filter((block) => !others.some((other) => touch(block, other)))
-    .map((block) => {
-      const shift = others.reduce(
-        (sum, { start, end, lines }) => (end < block.start ? sum + lines.length - (end - start) : sum),
-        0,
-      );
-      return { ...block, start: block.start + shift, end: block.end + shift };
-    });
+  const apart = own.filter((block) => !others.some((other) => touch(block, other)));
+  if (apart.length === 0 && before.mode === after.mode) return undefined;
+  const moved = apart.map((block) => {
+    const shift = others.reduce(
+      (sum, { start, end, lines }) => (end < block.start ? sum + lines.length - (end - start) : sum),
+      0,
+    );
+    return { ...block, start: block.start + shift, end: block.end + shift };
+  });
   return { mode: version.mode === before.mode ? after.mode : version.mode, text: applyBlocks(version, moved) };
 }
 
@@ -80,7 +81,15 @@ function distance(from: Version, to: Version): number {
   return (lines ?? Number.MAX_SAFE_INTEGER) + (from.mode === to.mode ? 0 : 0.5);
 }
 
+const knownBlocks = new WeakMap<Version, WeakMap<Version, Block[] | undefined>>();
+
 function blocksBetween(from: Version, to: Version): Block[] | undefined {
+  const known = knownBlocks.get(from) ?? new WeakMap();
+  if (!known.has(to)) knownBlocks.set(from, known.set(to, findBlocks(from, to)));
+  return known.get(to);
+}
+
+function findBlocks(from: Version, to: Version): Block[] | undefined {
   const pieces = diffArrays(toLines(from), toLines(to), { maxEditLength: MOST_EDITS });
   if (!pieces) return undefined;
   const blocks: Block[] = [];

@@ -1,4 +1,4 @@
-import { inChunks } from "../../domain/collections.ts";
+import { inChunks, memoized } from "../../domain/collections.ts";
 import { type Entry, isAbsent, isRegularFile, modeOf, objectOf, type PathState } from "../../domain/diff/entries.ts";
 import {
   isSameVersion,
@@ -23,7 +23,7 @@ interface OpenEntry {
 /** For each entry, the state up to which its change was reviewed, judged by the files' lines. */
 export async function reviewedStates(git: Git, open: OpenEntry[]): Promise<PathState[]> {
   const recent = open.map(({ entry, receipts }) => {
-    const distinct = new Map(receipts.map((receipt) => [receipt.before + receipt.after, receipt]));
+    const distinct = new Map(withoutPast(entry, receipts).map((receipt) => [receipt.before + receipt.after, receipt]));
     return { entry, receipts: withOldChainsJoined([...distinct.values()]).slice(-MOST_RECEIPTS) };
   });
   const sizes = await blobSizes(git, objectsOf(recent));
@@ -40,6 +40,20 @@ export async function reviewedStates(git: Git, open: OpenEntry[]): Promise<PathS
   const states: PathState[] = [];
   for (const some of inChunks(usable, FILES_AT_ONCE)) states.push(...(await compareBatch(git, some)));
   return states;
+}
+
+/** The reviews that led up to the entry's old version say nothing about its change. Most of a store is such. */
+function withoutPast({ before }: Entry, receipts: Entry[]): Entry[] {
+  let state = before;
+  const isPast = (receipt: Entry): boolean => {
+    if (receipt.after !== state) return false;
+    state = receipt.before;
+    return true;
+  };
+  return receipts
+    .toReversed()
+    .filter((receipt) => !isPast(receipt))
+    .reverse();
 }
 
 /** Reviews that follow on from each other are as good as one of their net change. */
@@ -89,10 +103,12 @@ function objectsOf(open: OpenEntry[]): string[] {
 
 async function compareBatch(git: Git, open: OpenEntry[]): Promise<PathState[]> {
   const blobs = await readBlobs(git, objectsOf(open));
-  const versionOf = (state: PathState): Version => ({
-    mode: modeOf(state),
-    text: blobs.get(objectOf(state))?.toString("latin1") ?? "",
-  });
+  const versionOf = memoized(
+    (state: PathState): Version => ({
+      mode: modeOf(state),
+      text: blobs.get(objectOf(state))?.toString("latin1") ?? "",
+    }),
+  );
   const changeOf = ({ before, after }: Entry): VersionChange => ({
     before: versionOf(before),
     after: versionOf(after),
