@@ -78,10 +78,9 @@ describe.runIf(RUNTIME === "node")("the bytecode cache", () => {
     expect(await resolve()).toContain('"gitOrigin"');
   });
 
-  test("does no harm where it cannot be written", async () => {
-    const box = sandbox();
-    const run = await box.run(RESOLVE, { env: { XDG_CACHE_HOME: box.write("a-file", "") } });
-    expect(run).toMatchObject({ code: 0, stderr: "" });
+  // Node's recursive mkdir never returns under /proc.
+  test.each(["/dev/null/cache", "/proc/missing"])("does no harm where it cannot be written: %s", async (path) => {
+    expect(await sandbox({ XDG_CACHE_HOME: path }).run(RESOLVE)).toMatchObject({ code: 0, stderr: "" });
   });
 
   test("obeys NODE_DISABLE_COMPILE_CACHE", async () => {

@@ -82,7 +82,7 @@ function save(folder: string, compiled: Compiled[]): void {
 function makePrivateFolder(folder: string): void {
   if (!existsSync(folder) && folder !== dirname(folder)) {
     makePrivateFolder(dirname(folder));
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    mkdirSync(folder, 0o700);
   }
   if (process.getuid && statSync(folder).uid !== process.getuid()) throw new Error(`${folder} is another user's.`);
 }
