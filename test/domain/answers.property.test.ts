@@ -55,7 +55,7 @@ test("any review answer is refused by name or has a score in range", () => {
   );
   return fc.assert(
     fc.asyncProperty(answer, async (content) => {
-      const review = await outcomeOf(() => parseReview(content), WrongAnswer);
+      const review = (await outcomeOf(() => parseReview(content), WrongAnswer))?.review;
       if (review) expect(review.score >= 0 && review.score <= 10 && review.score === Number(content.score)).toBe(true);
     }),
   );

@@ -23,3 +23,12 @@ test("a repository that was refused at the start is not taken up later", async (
   expect([json.commits.length, json.failures[0].repositoryPath]).toEqual([1, refused.dir]);
   expect(refused.status()).toBe("?? .pi-committer.toml");
 });
+
+test("what is staged during the pause of a run that took every change stays staged", async () => {
+  const r = repo();
+  r.write("a.txt", "a\n");
+  const pause = await r.run(["commit", "--keep-snapshot"]);
+  r.stage({ "a.txt": "later\n", "c.txt": "c\n" });
+  await r.answer(pause);
+  expect([r.git("show", "HEAD:a.txt"), r.status()]).toEqual(["a", "M  a.txt\nA  c.txt"]);
+});

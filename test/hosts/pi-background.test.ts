@@ -39,7 +39,7 @@ describe.skipIf(!PI)("a background commit in the real pi", () => {
     const { r, pi } = await begin("deterministic_fallback = true");
     await pi.say("/commit-cancel");
     await pi.notice(/^Background commit cancelled/);
-    expect([r.subjects().length, r.status()]).toEqual([1, "A  a.txt\nA  b.txt"]);
+    expect([r.subjects().length, r.status()]).toEqual([1, "?? a.txt\n?? b.txt"]);
   });
 
   test("that fails is reported, and the turn that this starts does not try it again", async () => {

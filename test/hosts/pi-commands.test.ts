@@ -53,7 +53,7 @@ describe.skipIf(!PI)("in the real pi", () => {
     await pi.say("Save it.", [write("c.txt"), ["commit_changes", { verbatim: "did stuff" }]]);
     expect([r.subjects().slice(0, 2), r.status()]).toEqual([
       ["fix(b): my $exact `words`", "feat: add the file"],
-      "A  c.txt",
+      "?? c.txt",
     ]);
     expect(pi.model.briefs).toEqual([{ model: "main", text: expect.stringContaining("mention the letter") }]);
     expect(pi.toolResults().map(({ isError }) => isError)).toEqual([false, false, true]);
@@ -91,7 +91,7 @@ describe.skipIf(!PI)("in the real pi", () => {
       expect.stringMatching(/^DIAG: .*No credit/),
       expect.stringMatching(/^Commit failed/),
     ]);
-    expect(r.status()).toBe("A  retry.js");
+    expect(r.status()).toBe("?? retry.js");
 
     r.write(".pi-committer.toml", '[committer]\ndeterministic_fallback = true\nexclude_patterns = ["*.toml"]\n');
     await pi.say("/commit");

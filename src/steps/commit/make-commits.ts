@@ -78,7 +78,7 @@ export async function makeCommits(
       throw moved("What was left to commit has changed.");
     }
     isStaged = autoStages && indexRaw !== undefined;
-    if (autoStages) await stageSnapshot(snapshot, stagedRaw(), true);
+    if (autoStages) await stageSnapshot(ctx, snapshot, stagedRaw(), true);
   });
 
   const job = { ctx, snapshot, plan, writer, stage };

@@ -87,12 +87,14 @@ export function noteIndex(ctx: Context, repo: Repository, { raw, selectedRaw, is
 
 /** Puts a snapshot of the work tree into the user's index. `raw` is the snapshot as hooks have left it. */
 export async function stageSnapshot(
+  ctx: Context,
   { repo, base, selection }: Snapshot,
   raw: string,
   isForCommits: boolean,
 ): Promise<void> {
   const wanted = withoutExcluded(raw, selection.isExcluded);
   const staged = withoutExcluded(await readRawDiff(repo, { from: base }), selection.isExcluded);
+  const stagedSince = pathsStagedSince(ctx, repo, staged);
   const taken = selection.isNarrowed && new Set(pathsIn(wanted));
   const current = taken ? filterRaw(staged, (gitPath) => taken.has(gitPath)) : staged;
   const isEverything = selection.patterns.length === 0 && !selection.isNarrowed;
@@ -100,7 +102,19 @@ export async function stageSnapshot(
   if (isEverything || (isForCommits && !existsSync(notePath(repo)))) {
     writeNote(notePath(repo), NOTE_FORMAT, { base, raw: wanted } satisfies StagingNote);
   }
-  await updateUserIndex(repo, updatesBetween(current, wanted));
+  const updates = updatesBetween(current, wanted);
+  for (const gitPath of stagedSince) updates.delete(gitPath);
+  await updateUserIndex(repo, updates);
+}
+
+/** What the user staged during a pause that it did not void, as with `--keep-snapshot`, stays as they staged it. */
+function pathsStagedSince(ctx: Context, repo: Repository, staged: string): string[] {
+  const { indexRaw } = workOf(ctx, repo);
+  if (indexRaw === undefined || staged === indexRaw) return [];
+  const known = [indexRaw, readNote<StagingNote>(notePath(repo), NOTE_FORMAT)?.raw ?? ""].map(statesAfter);
+  return parseEntries(staged).flatMap(({ gitPath, after }) =>
+    known.some((states) => states.get(gitPath) === after) ? [] : gitPath,
+  );
 }
 
 /** Takes what was not committed out of the user's index again, and puts back what they had staged there. */
@@ -142,7 +156,7 @@ export async function leaveStaged(ctx: Context, snapshot: Snapshot): Promise<boo
   if (!autoStages || !isKept || ctx.isDryRun) return false;
   try {
     return await ctx.session.effect(stagingEffect(snapshot), {
-      act: () => stageSnapshot(snapshot, snapshot.raw, false).then(() => true as const),
+      act: () => stageSnapshot(ctx, snapshot, snapshot.raw, false).then(() => true as const),
     });
   } catch (error) {
     if (!isWriteDenied(messageOf(error))) throw error;
