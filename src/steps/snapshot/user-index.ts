@@ -94,7 +94,9 @@ export async function stageSnapshot(
 ): Promise<void> {
   const wanted = withoutExcluded(raw, selection.isExcluded);
   const staged = withoutExcluded(await readRawDiff(repo, { from: base }), selection.isExcluded);
-  const stagedSince = pathsStagedSince(ctx, repo, staged);
+  // Part-way through a split, the index also holds what has been committed.
+  const uncommitted = repo.head && repo.head !== base ? await readRawDiff(repo, { from: repo.head }) : staged;
+  const stagedSince = pathsStagedSince(ctx, repo, uncommitted);
   const taken = selection.isNarrowed && new Set(pathsIn(wanted));
   const current = taken ? filterRaw(staged, (gitPath) => taken.has(gitPath)) : staged;
   const isEverything = selection.patterns.length === 0 && !selection.isNarrowed;
