@@ -12,11 +12,9 @@ import { type PullRequestStage, preparePullRequest } from "../../steps/pull-requ
 import type { PushPlan } from "../../steps/push/destination.ts";
 import { baseOf, listOutgoing, ownPart, revisionsOf } from "../../steps/push/outgoing.ts";
 import { type PushRequest, pushCommit } from "../../steps/push/push.ts";
-import type { PushRoute } from "../../steps/push/route.ts";
-import { previewOutgoing, routeFor } from "../../steps/push/route.ts";
+import { type PushRoute, previewOutgoing, routeFor } from "../../steps/push/route.ts";
 import { listUnreviewedCommits, type NamedCommit } from "../../steps/receipts/commits.ts";
-import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
-import { parentsOf } from "../../steps/snapshot/snapshot.ts";
+import { parentsOf, type Snapshot } from "../../steps/snapshot/snapshot.ts";
 import { expectedBranch } from "../../steps/snapshot/work.ts";
 import type { Job } from "./job.ts";
 import { reviewBeforePush } from "./review.ts";

@@ -6,10 +6,8 @@ import type { Outgoing } from "../../steps/journal/push.ts";
 import { baseOf } from "../../steps/push/outgoing.ts";
 import { reviewBlocked } from "../../steps/review/review.ts";
 import { offerRound, type RoundVerdict } from "../../steps/review/round.ts";
-import type { Round } from "../../steps/review/sections.ts";
-import { isMerge } from "../../steps/review/sections.ts";
-import type { Snapshot } from "../../steps/snapshot/snapshot.ts";
-import { parentsOf } from "../../steps/snapshot/snapshot.ts";
+import { isMerge, type Round } from "../../steps/review/sections.ts";
+import { parentsOf, type Snapshot } from "../../steps/snapshot/snapshot.ts";
 import { fixWording } from "../../steps/snapshot/work.ts";
 import type { OfferedCommits } from "./change.ts";
 import type { Job } from "./job.ts";
@@ -25,6 +23,10 @@ interface ReviewRequest {
   isGiven?: boolean;
 }
 
+function keyOfCommits({ root }: Repository, commits: Outgoing | undefined): string {
+  return `${root}@${commits?.tips}^${commits?.boundaries}`;
+}
+
 /** One round for the snapshot and the commits that would be pushed with it. Undefined while it waits for answers. */
 export async function reviewChange(
   job: Job,
@@ -32,7 +34,7 @@ export async function reviewChange(
 ): Promise<RoundVerdict | undefined> {
   const { ctx, repo } = job;
   const round = {
-    key: snapshot?.key ?? `${repo.root}@${commits?.tips}^${commits?.boundaries}`,
+    key: snapshot?.key ?? keyOfCommits(repo, commits),
     repo,
     snapshot,
     labels: offered?.labels,
@@ -60,7 +62,7 @@ function sidesOf(snapshot: Snapshot | undefined): Outgoing | undefined {
 export async function reviewBeforePush(job: Job, commits: Outgoing, canResume: boolean): Promise<void> {
   const { ctx, repo } = job;
   const round = {
-    key: `${repo.root}@${commits.tips}^${commits.boundaries}`,
+    key: keyOfCommits(repo, commits),
     repo,
     commits: await netChange(repo, commits),
     isGiven: {},

@@ -6,8 +6,13 @@ import { firstLine, once, plural } from "../../domain/text.ts";
 import type { Completion } from "../../engine/command.ts";
 import { readCommits } from "../../git/log.ts";
 import { type Position, readOperation } from "../../git/repository.ts";
-import type { RemoteBranches } from "../../steps/branch/new-branch.ts";
-import { checkNewBranch, offerBranchName, onBranch, switchToNewBranch } from "../../steps/branch/new-branch.ts";
+import {
+  checkNewBranch,
+  offerBranchName,
+  onBranch,
+  type RemoteBranches,
+  switchToNewBranch,
+} from "../../steps/branch/new-branch.ts";
 import { findTarget } from "../../steps/branch/target.ts";
 import { isTrunk } from "../../steps/branch/trunk.ts";
 import type { SplitMode } from "../../steps/commit/plan.ts";

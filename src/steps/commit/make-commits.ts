@@ -3,8 +3,7 @@ import { showPath, unquotePath } from "../../domain/diff/paths.ts";
 import { firstLine, listPaths, listSome, once } from "../../domain/text.ts";
 import { readEntries, readRawDiff } from "../../git/diff.ts";
 import { updateIndex, withIndexCopy } from "../../git/index-file.ts";
-import type { PrivateIndex, Repository } from "../../git/repository.ts";
-import { hasHook } from "../../git/repository.ts";
+import { hasHook, type PrivateIndex, type Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import {
   type Drift,

@@ -1,6 +1,5 @@
 import { Failure } from "../../domain/failure.ts";
-import type { Repository } from "../../git/repository.ts";
-import { hasHook, readPosition } from "../../git/repository.ts";
+import { hasHook, type Repository, readPosition } from "../../git/repository.ts";
 import { isAncestor } from "../../git/revisions.ts";
 import type { Context } from "../context.ts";
 import { workAtRefusalSlot } from "../journal/push.ts";

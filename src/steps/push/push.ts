@@ -13,8 +13,7 @@ import { isPushChosen, type PushPlan } from "./destination.ts";
 import { findOutgoing, scanOutgoing } from "./outgoing.ts";
 import { assertCleanBranchName } from "./outgoing-secrets.ts";
 import { assertStillWanted, noteFailedPush } from "./premise.ts";
-import type { PushRoute } from "./route.ts";
-import { routeFor } from "./route.ts";
+import { type PushRoute, routeFor } from "./route.ts";
 
 export interface PushRequest {
   branch: string | null;

@@ -1,11 +1,9 @@
 import { once } from "../../domain/text.ts";
-import type { Destination, RemoteRefs } from "../../git/push.ts";
-import { askRemote } from "../../git/push.ts";
+import { askRemote, type Destination, type RemoteRefs } from "../../git/push.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import type { Outgoing } from "../journal/push.ts";
-import type { PushPlan } from "./destination.ts";
-import { planPush } from "./destination.ts";
+import { type PushPlan, planPush } from "./destination.ts";
 import { findOutgoing, outgoingAsLastFetched, scanOutgoing } from "./outgoing.ts";
 import { assertCleanBranchName } from "./outgoing-secrets.ts";
 

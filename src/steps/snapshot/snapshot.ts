@@ -1,7 +1,6 @@
 import { type Entry, parseEntries } from "../../domain/diff/entries.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
-import type { Secret } from "../../domain/secrets/gate.ts";
-import { assertNoSecrets } from "../../domain/secrets/gate.ts";
+import { assertNoSecrets, type Secret } from "../../domain/secrets/gate.ts";
 import { once } from "../../domain/text.ts";
 import { readRawDiff } from "../../git/diff.ts";
 import { withIndexCopy } from "../../git/index-file.ts";

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, unlinkSync } from "node:fs";
+import { existsSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import {
   filterRaw,
@@ -9,7 +9,7 @@ import {
   updatesBetween,
 } from "../../domain/diff/entries.ts";
 import { unquotePath } from "../../domain/diff/paths.ts";
-import { ifPossible, messageOf } from "../../domain/failure.ts";
+import { messageOf } from "../../domain/failure.ts";
 import { readEntries, readRawDiff } from "../../git/diff.ts";
 import { writeIndexEntries } from "../../git/index-entries.ts";
 import { indexChecksum, updateUserIndex, withIndexCopy } from "../../git/index-file.ts";
@@ -146,7 +146,7 @@ export async function unstageRest(ctx: Context, snapshot: Snapshot, raw: string)
 /** With named paths, a note about an earlier run's staging of other files still holds. */
 export function forgetStaging({ repo, selection }: Snapshot): void {
   if (!existsSync(notePath(repo))) return;
-  const note = ifPossible(() => JSON.parse(readFileSync(notePath(repo), "utf8")) as StagingNote);
+  const note = readNote<StagingNote>(notePath(repo), NOTE_FORMAT);
   const isOthers =
     selection.patterns.length > 0 && note && withoutExcluded(note.raw, selection.isExcluded) !== note.raw;
   if (!isOthers) unlinkSync(notePath(repo));
