@@ -14,7 +14,7 @@ const METAFILE = "dist/metafile-esm.json";
 export default defineConfig({
   entry: { start: "src/start.ts", index: "src/index.ts", pi: "src/hosts/pi/extension.ts" },
   format: "esm",
-  target: "node20",
+  target: "node26",
   splitting: true,
   minify: true,
   sourcemap: true,
@@ -23,7 +23,7 @@ export default defineConfig({
   silent: true,
   noExternal: [/./],
   removeNodeProtocol: false,
-  esbuildPlugins: [oneCoreChunk(CORE, LEAN), ownCopy("zod", /@modelcontextprotocol|zod-to-json-schema/)],
+  esbuildPlugins: [oneCoreChunk(CORE, LEAN), ownCopy("zod", /@modelcontextprotocol/)],
   loader: { ".md": "text" },
   esbuildOptions(options) {
     options.sourcesContent = false;

@@ -29,6 +29,3 @@ export function requireFromConda(spec: string): string {
   if (!prefix) throw new Error(`Could not install ${spec} from conda-forge. Put micromamba on PATH, and try again.`);
   return prefix;
 }
-
-/** The newest Node that conda-forge had when this machine first asked for it. */
-export const currentNode = (): string => join(requireFromConda("nodejs"), "bin", "node");

@@ -1,5 +1,5 @@
 // Installs the dependencies and builds, each only when it is missing or out of date.
-// This one script is JavaScript, because it runs before anything that could run TypeScript is installed.
+// This one script is JavaScript, so that a Node too old to run TypeScript can still say so.
 // Usage: node scripts/setup.js [--force] [--skip-types]
 import { spawnSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
@@ -7,6 +7,12 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+
+const OLDEST_NODE = 26;
+if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
+  console.error(`This needs Node ${OLDEST_NODE} or later, and was started by Node ${process.versions.node}.`);
+  process.exit(1);
+}
 
 /** @param {string} path */
 const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -37,8 +43,7 @@ function needsBuilding(output) {
   return [...sources, "tsup.config.ts", "package.json", "package-lock.json"].some((path) => changedAt(path) > builtAt);
 }
 
-// The second test finds a checkout that was installed before it needed tsx.
-if (changedAt("node_modules/.package-lock.json") === 0 || changedAt("node_modules/tsx") === 0) {
+if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
   npm("ci", "--include=dev", "--include=optional", "--ignore-scripts", "--no-audit", "--no-fund");
 }
 // The bundler writes the launcher last, so its time marks a finished build.

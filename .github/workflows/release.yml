@@ -32,7 +32,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       # With no --target the build is for the runner itself, so it always runs its output.
       - name: Build, then review, commit and push with the executable
         run: npm run build:binary -- --online
@@ -57,7 +57,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       - name: Check that the tag is the package's version
         if: github.event_name == 'release'
         run: test "${GITHUB_REF_NAME#v}" = "$(jq -r .version package.json)"

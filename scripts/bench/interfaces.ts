@@ -48,7 +48,7 @@ function pageBytes(session: string, page = 1): number {
 }
 
 function throughLibrary({ dir }: Workspace, call: Call): Job {
-  // Plain JavaScript, or the time would include loading tsx.
+  // Plain JavaScript, or the time would include stripping its types.
   const caller = join(dir, "library-caller.mjs");
   if (!existsSync(caller)) {
     buildSync({

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { answerBrief } from "./answers.ts";
 import { type Call, checkDone } from "./call.ts";
 import type { Job, Place } from "./measure.ts";
@@ -26,7 +25,7 @@ export async function startMcp([command = "", ...args]: string[], { cwd, env }: 
   const status = `/proc/${transport.pid}/status`;
   return {
     async call(name, args = {}) {
-      const { content, isError, _meta } = (await client.callTool({ name, arguments: args })) as CallToolResult;
+      const { content, isError, _meta } = await client.callTool({ name, arguments: args });
       const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
       if (isError) throw new Error(`The tool ${name} failed: ${text.slice(0, 2000)}`);
       return { text, result: _meta?.["scha/result"] as { sessionPath: string } };

@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { create } from "tar";
 import { notice } from "../build/notices.ts";
 import { toolCache } from "../conda.ts";
@@ -51,7 +52,7 @@ export async function packCondaGit(installed: string, folder: string): Promise<{
   writeFileSync(place("etc/gitconfig"), "[include]\n\tpath = /etc/gitconfig\n");
 
   const names = readdirSync(folder).sort();
-  const archive = await create({ cwd: folder, gzip: true, portable: true, noMtime: true }, names).concat();
+  const archive = await buffer(create({ cwd: folder, gzip: true, portable: true, noMtime: true }, names));
   return { archive, notices: packagesOwning(prefix, files).map(packageNotice) };
 }
 

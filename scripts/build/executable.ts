@@ -8,7 +8,7 @@ export const REQUIRE_BANNER =
 
 const CHUNK_URL = 'const chunk$={get url(){return require("node:url").pathToFileURL(__filename).href}};';
 const NOT_FOR_THE_CLI = ["index.js", "pi.js"];
-const SHARED = { minify: true, target: "node20", logLevel: "error" } as const;
+const SHARED = { minify: true, target: "node26", logLevel: "error" } as const;
 
 /**
  * Adds the launchers to the bundle in `folder`. Deno runs cli.js. Node runs cli.cjs and a CommonJS twin of each chunk,

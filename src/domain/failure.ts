@@ -18,13 +18,15 @@ export type FailureCode = (typeof BLOCKING_CODES)[number] | "CONFIG_ERROR" | "RU
 
 /** Ends a run. The message names the cause, the hint says what to do next, and `fields` join the result. */
 export class Failure extends Error {
-  constructor(
-    readonly code: FailureCode,
-    message: string,
-    readonly hint: string,
-    readonly fields: Record<string, unknown> = {},
-  ) {
+  readonly code: FailureCode;
+  readonly hint: string;
+  readonly fields: Record<string, unknown>;
+
+  constructor(code: FailureCode, message: string, hint: string, fields: Record<string, unknown> = {}) {
     super(message);
+    this.code = code;
+    this.hint = hint;
+    this.fields = fields;
   }
 
   /** The same failure, with one more sentence of advice. */

@@ -13,7 +13,7 @@ export function wrapLongLines(text: string, lineChars: number = LINE_CHARS): str
   const pieces: string[] = [];
   let kept = 0;
   // Jumps a line's width at a time: a window that holds a line break has no long line starting before that break.
-  for (let start = 0; start + lineChars < text.length; ) {
+  for (let start = 0; start + lineChars < text.length;) {
     const lineEnd = text.slice(start, start + lineChars + 1).lastIndexOf("\n");
     if (lineEnd >= 0) {
       start += lineEnd + 1;
@@ -34,7 +34,7 @@ export function paginate(text: string, pageBytes: number): Buffer[] {
   const bytes = Buffer.alloc(Buffer.byteLength(wrapped) + 1, NEWLINE);
   bytes.write(wrapped);
   const bodies: Buffer[] = [];
-  for (let start = 0; start < bytes.length; ) {
+  for (let start = 0; start < bytes.length;) {
     const end = bytes.lastIndexOf(NEWLINE, start + room - 1) + 1;
     bodies.push(bytes.subarray(start, end));
     start = end;

@@ -23,12 +23,12 @@ export interface Prompt {
 
 /** Thrown by a turn's parser. The message is what the correction turn tells the agent. */
 export class WrongAnswer extends Error {
-  constructor(
-    message: string,
-    /** The error if this was the last attempt, where it differs from the turn's. */
-    readonly code?: FailureCode,
-  ) {
+  /** The error if this was the last attempt, where it differs from the turn's. */
+  readonly code: FailureCode | undefined;
+
+  constructor(message: string, code?: FailureCode) {
     super(message);
+    this.code = code;
   }
 }
 

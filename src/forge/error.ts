@@ -4,14 +4,15 @@ type Cause = "status" | "rate-limit" | "connection" | "certificate" | "time-limi
 
 /** A request that failed. `status` and `detail`, the forge's own words, let a caller expect a refusal. */
 export class ForgeError extends Failure {
-  constructor(
-    readonly kind: Cause,
-    message: string,
-    hint: string,
-    readonly status = 0,
-    readonly detail = "",
-  ) {
+  readonly kind: Cause;
+  readonly status: number;
+  readonly detail: string;
+
+  constructor(kind: Cause, message: string, hint: string, status = 0, detail = "") {
     super("RUNTIME_ERROR", message, hint);
+    this.kind = kind;
+    this.status = status;
+    this.detail = detail;
   }
 }
 

@@ -22,7 +22,7 @@ export async function* streamEachDiff(
   // The patch does not mark where a commit ends, so its files are counted off against the raw diff. A rename stands
   // for two of those entries, and a change of kind is printed as two files.
   async function* filesOf(raw: string): AsyncGenerator<FileDiff[]> {
-    for (let left = (raw.match(/^:| T(?=\t)/gm) ?? []).length; left > 0; ) {
+    for (let left = (raw.match(/^:| T(?=\t)/gm) ?? []).length; left > 0;) {
       while (unread.length === 0) {
         const { value, done } = await batches.next();
         if (done) throw new Error("git's patch lacks files that its raw diff lists.");

@@ -40,7 +40,7 @@ export function streamDiff(git: Git, range: Range, options: string[] = []): Asyn
 
 /** Diffs the given files as text, whatever their attributes or content say. */
 export async function* streamDiffAsText(git: Git, range: Range, files: FileDiff[]): AsyncGenerator<FileDiff[]> {
-  for (let next = 0; next < files.length; ) {
+  for (let next = 0; next < files.length;) {
     const paths = new Set<string>();
     for (let chars = 0; next < files.length && chars < PATHSPEC_CHARS; next++) {
       const { gitPath, oldGitPath } = files[next] as FileDiff;

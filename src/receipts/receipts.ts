@@ -52,7 +52,7 @@ function scanLines(log: Buffer, gitPaths: Set<string>): string[] {
   // git quotes every path that is not ASCII.
   const text = log.toString("latin1");
   const lines: string[] = [];
-  for (let tab = text.indexOf("\t"); tab >= 0; ) {
+  for (let tab = text.indexOf("\t"); tab >= 0;) {
     const end = text.indexOf("\n", tab);
     if (end < 0) break;
     if (gitPaths.has(text.slice(tab + 1, text.indexOf("\t", tab + 1))))

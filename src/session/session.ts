@@ -28,14 +28,24 @@ export class Session {
   /** Unique to this session and the same on every resume. */
   readonly id: string;
   debug: (message: string) => void = () => {};
+  readonly store: SessionStore;
+  private readonly journal: Journal;
+  private location: string | undefined;
+  private readonly create: () => string;
+  private release: (() => void) | undefined;
 
   private constructor(
-    readonly store: SessionStore,
-    private readonly journal: Journal,
-    private location: string | undefined,
-    private readonly create: () => string,
-    private release?: () => void,
+    store: SessionStore,
+    journal: Journal,
+    location: string | undefined,
+    create: () => string,
+    release?: () => void,
   ) {
+    this.store = store;
+    this.journal = journal;
+    this.location = location;
+    this.create = create;
+    this.release = release;
     if (!journal.has("id")) journal.set("id", `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 10)}`);
     this.id = journal.get("id") as string;
   }

@@ -58,11 +58,10 @@ export class Turns {
   private readonly supplied = new Map<string, unknown>();
   private readonly abandoned: string | undefined;
   private firstFailure: Failure | undefined;
+  private readonly session: Session;
 
-  constructor(
-    private readonly session: Session,
-    answers: Answers,
-  ) {
+  constructor(session: Session, answers: Answers) {
+    this.session = session;
     this.abandoned = answers.abandoned;
     for (const [id, content] of Object.entries(answers.byTurnId)) {
       if (!/^\d+$/.test(id) || Number(id) < 1 || Number(id) > this.count) {

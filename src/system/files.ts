@@ -77,7 +77,7 @@ export function readUserText(path: string, what: string, maxBytes: number): stri
 /** Reads in chunks, because pipes and devices report no size. It stops soon after `maxBytes`. */
 export function readToEnd(file: number, maxBytes: number): Buffer {
   const chunks: Buffer[] = [];
-  for (let total = 0; total <= maxBytes; ) {
+  for (let total = 0; total <= maxBytes;) {
     const chunk = Buffer.allocUnsafe(READ_CHUNK_BYTES);
     const count = readWaiting(file, chunk);
     if (count === 0) break;

@@ -9,7 +9,7 @@ export async function* followLines(path: string, write: () => Promise<unknown>):
   try {
     const written = write().then(() => true);
     let unfinished: Buffer = Buffer.alloc(0);
-    for (let isDone = false; !isDone; ) {
+    for (let isDone = false; !isDone;) {
       isDone = await Promise.race([
         written,
         new Promise<boolean>((resolve) => setTimeout(resolve, LOOK_EVERY_MS, false)),

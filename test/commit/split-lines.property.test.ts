@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseDiff } from "../../src/domain/diff/parse.ts";
 import { applyHunks } from "../../src/domain/split/apply-hunks.ts";

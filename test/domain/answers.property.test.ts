@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { resolveSettings } from "../../src/config/resolve.ts";
 import { SETTING_BY_KEY } from "../../src/config/settings.ts";

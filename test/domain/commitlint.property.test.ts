@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { UNKNOWN } from "../../src/config/commitlint/evaluate.ts";
 import { readScript } from "../../src/config/commitlint/script.ts";

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { hunksOf, linesOf, parseDiff } from "../../src/domain/diff/parse.ts";
 import { digest, packParts, showFiles } from "../../src/domain/diff/render.ts";

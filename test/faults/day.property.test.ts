@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { slowProperty, stepsOf, tryTo } from "../support/day.ts";
 import { BLOCK, PASS, repo, requestsOf } from "../support/sandbox.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { LogExcerpt, plainLog } from "../../src/domain/pull-request/log-excerpt.ts";
 import { numberedLines } from "../support/forge/clone.ts";

@@ -47,10 +47,7 @@ await run("comit");
 test("the declarations type a consumer that has no other package installed", () => {
   const box = sandbox();
   box.write(`${PACKAGE}/package.json`, readFileSync(inRoot("package.json")));
-  execFileSync(inRoot("node_modules/.bin/tsx"), [
-    inRoot("scripts/build/types.ts"),
-    box.write(`${PACKAGE}/dist/index.d.ts`, ""),
-  ]);
+  execFileSync(process.execPath, [inRoot("scripts/build/types.ts"), box.write(`${PACKAGE}/dist/index.d.ts`, "")]);
   const options = "--noEmit --strict --skipDefaultLibCheck --module nodenext --target es2022".split(" ");
   const args = [inRoot("node_modules/typescript/bin/tsc"), ...options, box.write("consumer.mts", CONSUMER)];
   expect(spawnSync(process.execPath, args, { cwd: box.dir, encoding: "utf8" })).toMatchObject({

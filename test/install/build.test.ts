@@ -25,10 +25,7 @@ test.each([
   [["--offline", "--target", "windows-x64"], "Build windows-x64 with internet access"],
   [["--offline", "--online"], "exclude each other"],
 ])("the build refuses %j", (args, reason) => {
-  const { status, stderr } = spawnSync(join(ROOT, "node_modules/.bin/tsx"), [
-    join(ROOT, "scripts/binary/build.ts"),
-    ...args,
-  ]);
+  const { status, stderr } = spawnSync(process.execPath, [join(ROOT, "scripts/binary/build.ts"), ...args]);
   expect(status).toBe(1);
   expect(stderr.toString()).toContain(reason);
 });

@@ -1,15 +1,17 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { onTestFinished } from "vitest";
 import { cliCommand } from "../support/runtime.ts";
 import { answersFor } from "../support/sandbox.ts";
 import { assertMatchesSchema } from "../support/schemas.ts";
 
 /** Starts the built server in a folder, under the official client. `roots` is read whenever the server asks. */
-export async function connect({ dir, env }, { roots = undefined, flags = [], extraEnv = {}, name = "test" } = {}) {
+export async function connect(
+  { dir, env },
+  { roots = undefined, flags = [], extraEnv = {}, name = "test", protocol = undefined } = {},
+) {
   const [command, ...args] = [...cliCommand(), "mcp", ...flags];
   const transport = new StdioClientTransport({
     command,
@@ -18,9 +20,15 @@ export async function connect({ dir, env }, { roots = undefined, flags = [], ext
     env: { ...env, ...extraEnv },
     stderr: "ignore",
   });
-  const client = new Client({ name, version: "1" }, { capabilities: roots ? { roots: { listChanged: true } } : {} });
+  const client = new Client(
+    { name, version: "1" },
+    {
+      capabilities: roots ? { roots: { listChanged: true } } : {},
+      ...(protocol && { versionNegotiation: { mode: { pin: protocol } } }),
+    },
+  );
   if (roots) {
-    client.setRequestHandler(ListRootsRequestSchema, () => ({
+    client.setRequestHandler("roots/list", () => ({
       roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
     }));
   }
@@ -29,7 +37,7 @@ export async function connect({ dir, env }, { roots = undefined, flags = [], ext
 
   /** The reply has `code` and `json` as a run of the CLI does, so that the sandbox's helpers take it. */
   const call = async (tool, given = {}, options = undefined) => {
-    const { content, isError, _meta } = await client.callTool({ name: tool, arguments: given }, undefined, options);
+    const { content, isError, _meta } = await client.callTool({ name: tool, arguments: given }, options);
     const json = _meta["scha/result"];
     if (json.command && json.command !== "brief") await assertMatchesSchema(json);
     const text = content[0].text;

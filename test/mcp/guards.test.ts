@@ -174,3 +174,16 @@ test("a report is not written through a link", async () => {
   expect((await call("report")).isError).toBe(true);
   expect([other.status(), existsSync(join(other.dir, "reports"))]).toEqual(["?? a.txt", false]);
 });
+
+test("a client of the 2026 protocol, which has no handshake, gives its roots with each call", async () => {
+  const box = sandbox();
+  const project = box.repo("project");
+  project.write("a.txt", "a\n");
+  const roots = [project.dir];
+  const { call, answer } = await connect({ dir: box.env.HOME, env: box.env }, { roots, protocol: "2026-07-28" });
+  const pause = await call("commit", { repo: project.dir });
+  roots.pop();
+  expect((await answer(pause)).text).toContain("outside the folders");
+  roots.push(project.dir);
+  expect([(await answer(pause)).isError, project.status()]).toEqual([false, ""]);
+});

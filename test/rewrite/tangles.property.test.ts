@@ -1,6 +1,6 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { requestsOf, sandbox } from "../support/sandbox.ts";
 import { history, startRewrite, stateOf, workFiles } from "./branch.ts";

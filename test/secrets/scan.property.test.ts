@@ -1,5 +1,5 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { anyOf } from "../../src/domain/secrets/markers.ts";
 import { PRESET_MARKERS } from "../../src/domain/secrets/preset.ts";

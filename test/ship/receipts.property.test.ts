@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { nearestReviewedVersion } from "../../src/domain/review/reviewed-version.ts";
 import { slowProperty, stepsOf, tryTo } from "../support/day.ts";

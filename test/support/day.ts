@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 /** Options for a property that starts many processes in each run: seeded and few, or many under `npm run fuzz`. */
 export function slowProperty(numRuns) {

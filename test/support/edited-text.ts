@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 export const ENCODINGS = {
   utf8: (text) => Buffer.from(text),

@@ -3,21 +3,19 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { currentDeno } from "../../scripts/binary/deno.ts";
 import { binaryPath } from "../../scripts/binary/targets.ts";
-import { currentNode, requireFromConda } from "../../scripts/conda.ts";
+import { requireFromConda } from "../../scripts/conda.ts";
 
-const CHOSEN = process.env.SCHA_TEST_RUNTIME || "node";
-
-/** What runs the CLI under test: `node` (this one or the current release), `deno` or `binary`. */
-export const RUNTIME = CHOSEN === "current-node" ? "node" : CHOSEN;
+/** What runs the CLI under test: `node`, `deno` or `binary`. */
+export const RUNTIME = process.env.SCHA_TEST_RUNTIME || "node";
 
 const SCRIPT = fileURLToPath(new URL(`../../dist/cli.${RUNTIME === "node" ? "cjs" : "js"}`, import.meta.url));
 
 /** The words that start the built CLI. */
 export function cliCommand() {
-  if (RUNTIME === "node") return [CHOSEN === "node" ? process.execPath : currentNode(), SCRIPT];
+  if (RUNTIME === "node") return [process.execPath, SCRIPT];
   if (RUNTIME === "deno") return [currentDeno(), "run", "-A", "--no-config", SCRIPT];
   if (RUNTIME !== "binary") {
-    throw new Error(`SCHA_TEST_RUNTIME is "${RUNTIME}". Use node, current-node, deno or binary.`);
+    throw new Error(`SCHA_TEST_RUNTIME is "${RUNTIME}". Use node, deno or binary.`);
   }
   if (!existsSync(binaryPath())) throw new Error(`${binaryPath()} is missing. Run \`npm run build:binary\` first.`);
   return [binaryPath()];

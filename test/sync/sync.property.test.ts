@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, lstatSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { splitAtMarkers } from "../../src/domain/sync/markers.ts";
 import { pathBytes, quotePath } from "../../src/domain/sync/path-bytes.ts";

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { binaryPath } from "../../binary/targets.ts";
-import { currentNode } from "../../conda.ts";
-import { CLI, hasFreshBinary, SCRIPT } from "../interfaces.ts";
+import { CLI, hasFreshBinary } from "../interfaces.ts";
 import { startMcp } from "../mcp-client.ts";
 import { median, type Place, type Row } from "../measure.ts";
 import { editedFiles, SIZES } from "../repositories.ts";
@@ -16,7 +15,6 @@ const CALLS_A_STRETCH = 500;
 export default async function* (workspace: Workspace): AsyncGenerator<Row> {
   const { place } = editedFiles(workspace, "small", SIZES["3 files"]);
   yield { server: "npm", ...(await startUp(CLI, place)), ...(await memoryOverCalls(place)) };
-  yield { server: "npm, current Node", ...(await startUp([currentNode(), SCRIPT], place)) };
   if (hasFreshBinary()) yield { server: "binary", ...(await startUp([binaryPath()], place)) };
 }
 

@@ -22,11 +22,13 @@ export interface Module {
 /** Reads config files and what they import, as data. It never leaves the repository, and reads each file once. */
 export class ModuleReader {
   private readonly values = new Map<string, unknown>();
+  private readonly root: string;
+  private readonly stripTypes: ((source: string) => string) | undefined;
 
-  constructor(
-    private readonly root: string,
-    private readonly stripTypes: ((source: string) => string) | undefined,
-  ) {}
+  constructor(root: string, stripTypes: ((source: string) => string) | undefined) {
+    this.root = root;
+    this.stripTypes = stripTypes;
+  }
 
   /** Throws if the file cannot be read or parsed. */
   read(file: string): Module {

@@ -131,7 +131,7 @@ export function hunksOf(body: string): Hunk[] {
 /** Walks a body with both line numbers. In a merge's combined diff, only a line new to every parent is "added". */
 export function* linesOf(body: string): Generator<DiffLine> {
   let [oldLine, newLine, width] = [0, 0, 1];
-  for (let start = 0; start < body.length; ) {
+  for (let start = 0; start < body.length;) {
     const end = body.indexOf("\n", start);
     const raw = body.slice(start, end < 0 ? undefined : end);
     start += raw.length + 1;

@@ -1,5 +1,4 @@
 import { startOfDay } from "date-fns/startOfDay";
-import { groupBy } from "../collections.ts";
 import { findTicket } from "../message/ticket.ts";
 import { SEVERITIES } from "../review/names.ts";
 import type { Facts } from "./facts-schema.ts";
@@ -84,7 +83,7 @@ function reviewsOf(records: PassRecord[]): Facts["reviews"] {
   if (records.length === 0) return null;
   const scores = records.map(({ score }) => score);
   const newestFirst = records.toReversed().flatMap(({ findings }) => findings);
-  const bySeverity = groupBy(newestFirst, ({ severity }) => severity);
+  const bySeverity = Map.groupBy(newestFirst, ({ severity }) => severity);
   return {
     averageScore: Math.round((10 * scores.reduce((sum, score) => sum + score)) / scores.length) / 10,
     lowestScore: scores.reduce((lowest, score) => Math.min(lowest, score)),

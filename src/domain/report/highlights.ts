@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.ts";
 import type { Change, Highlight } from "./facts-schema.ts";
 import { WORK_TYPES } from "./names.ts";
 import { type Label, withoutNumber } from "./subject.ts";
@@ -21,10 +20,10 @@ const MOST_SCOPES = 20;
 
 /** Groups commits by type, then by scope, and shows up to `mostPerType` of each type. */
 export function select<T extends Labelled>(commits: T[], mostPerType: number): Selection<T>[] {
-  const byType = groupBy(commits, ({ label }) => label.type);
+  const byType = Map.groupBy(commits, ({ label }) => label.type);
   return WORK_TYPES.filter((type) => byType.has(type)).map((type) => {
     const ofType = byType.get(type) as T[];
-    const scopes = [...groupBy(ofType, ({ label }) => label.scope).values()].sort((a, b) => b.length - a.length);
+    const scopes = [...Map.groupBy(ofType, ({ label }) => label.scope).values()].sort((a, b) => b.length - a.length);
     return { scopes, shown: choose(ofType, scopes, mostPerType) };
   });
 }
@@ -37,7 +36,7 @@ function choose<T extends Labelled>(commits: T[], scopes: T[][], most: number): 
     for (const { [round]: commit } of scopes) if (commit && chosen.size < most) chosen.add(commit);
   }
   const others = [...chosen].slice(breaking.length);
-  return [...breaking, ...[...groupBy(others, ({ label }) => label.scope).values()].flat()];
+  return [...breaking, ...[...Map.groupBy(others, ({ label }) => label.scope).values()].flat()];
 }
 
 export function toHighlight({ scopes, shown }: Selection<Labelled>): Highlight {

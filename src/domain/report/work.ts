@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.ts";
 import { findTicket } from "../message/ticket.ts";
 import type { Labelled } from "./highlights.ts";
 import type { PassRecord } from "./pass-record.ts";
@@ -66,7 +65,7 @@ export function workIn(repositories: RepositorySources[], period: Period): WorkI
     });
   });
   if (!isSeveral) return lists[0]?.reverse() ?? [];
-  return [...groupBy(lists.flat(), ({ sha }) => sha).values()]
+  return [...Map.groupBy(lists.flat(), ({ sha }) => sha).values()]
     .map((copies) => copies.find(({ record }) => record) ?? (copies[0] as WorkItem))
     .sort(byDate)
     .reverse();
@@ -130,7 +129,7 @@ function withoutCopies(newestFirst: WorkItem[]): WorkItem[] {
  */
 function attachToSuccessors(rewritten: RecordedCommit[], oldestFirst: WorkItem[]): RecordedCommit[] {
   if (rewritten.length === 0) return [];
-  const bySubject = groupBy(oldestFirst, ({ subject }) => withoutNumber(subject));
+  const bySubject = Map.groupBy(oldestFirst, ({ subject }) => withoutNumber(subject));
   return rewritten.filter(({ commit: { subject }, record }) => {
     const since = Date.parse(record.reviewedAt) - CLOCK_GRAIN_MS;
     const next = firstFreeSince(oldestFirst, since);

@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { groupBy } from "../../domain/collections.ts";
 import type { Api } from "../http/api.ts";
 import {
   Commits,
@@ -48,7 +47,7 @@ export function listing(api: Api, account: () => Promise<Account>): Listing {
   return {
     async listMine(role) {
       const query = { type: "pulls", state: "open", [FILTERS[role]]: "true" };
-      const byProject = groupBy(
+      const byProject = Map.groupBy(
         await api.list("/repos/issues/search", Issues, query),
         (issue) => issue.repository.full_name,
       );

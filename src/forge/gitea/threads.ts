@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { groupBy } from "../../domain/collections.ts";
 import type { Api } from "../http/api.ts";
 import { pullPath, Reviews, User } from "../shared/repos-api.ts";
 import type { PullRequestRef } from "../types.ts";
@@ -33,7 +32,7 @@ export async function readReviews(
   const reviews = (await api.list(`${pullPath(ref)}/reviews`, Reviews)).filter(({ state }) => state !== "PENDING");
   const lists = reviews.filter((review) => review.comments_count).map(({ id }) => commentsOf(api, ref, id));
   const comments = (await Promise.all(lists)).flat().sort((a, b) => a.id - b.id);
-  const byLine = groupBy(
+  const byLine = Map.groupBy(
     comments,
     ({ position, original_position, path }) => `${position} ${original_position} ${path}`,
   );

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { UnpackSync } from "tar/unpack";
+import { extract } from "tar";
 import { runtimeError } from "../../domain/failure.ts";
 import { type EmbeddedArchive, readEmbedded } from "../../system/standalone.ts";
 
@@ -11,11 +11,5 @@ export async function extractArchive(archive: EmbeddedArchive, folder: string): 
       "Download the executable again and compare it with SHA256SUMS, or install git.",
     );
   }
-  // tar's own gunzip relies on Node's internals, which Deno lacks.
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const plain = Buffer.from(await new Response(stream).arrayBuffer());
-  const failures: unknown[] = [];
-  const unpack = new UnpackSync({ cwd: folder, strict: true, preserveOwner: false, noMtime: true });
-  unpack.on("error", (error) => failures.push(error)).end(plain);
-  if (failures.length > 0) throw failures[0];
+  await extract({ input: packed, cwd: folder, strict: true, preserveOwner: false, noMtime: true });
 }

@@ -1,6 +1,6 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import { findCommand } from "../../commands/catalog.ts";
 import { configError } from "../../domain/failure.ts";
 import { hintAmong } from "../../domain/nearest.ts";
@@ -38,12 +38,13 @@ export class Calls {
   /** By session, the last call that was queued for it. */
   private readonly queues = new Map<string, Promise<unknown>>();
   private readonly tempFolder: string | undefined;
+  private readonly host: Host;
+  private readonly settings: () => Invocation["flags"];
 
   /** `settings` gives the flags that the user started the server with. */
-  constructor(
-    private readonly host: Host,
-    private readonly settings: () => Invocation["flags"],
-  ) {
+  constructor(host: Host, settings: () => Invocation["flags"]) {
+    this.host = host;
+    this.settings = settings;
     this.tempFolder = folderOutsideSandboxes(host.env);
   }
 

@@ -1,4 +1,4 @@
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { JSONObject, Tool } from "@modelcontextprotocol/server";
 import { type COMMANDS, type CommandName, findCommand } from "../../commands/catalog.ts";
 import { BRIEFING_TOOLS } from "../../commands/mcp/definition.ts";
 import { DISMISS } from "../../commands/shared-flags.ts";
@@ -112,13 +112,13 @@ export function listTools(): Tool[] {
   });
 }
 
-function schemaOf(name: string, flag: FlagDef): object {
+function schemaOf(name: string, flag: FlagDef): JSONObject {
   if (SELF_EXPLAINING.includes(name)) return { type: scalarType(flag) };
   const text = flag.description?.replace(/^(?:After --|On a resume): /, "").replaceAll("--", "");
   const unit = UNITS.includes(flag.valueHint ?? "") ? ` (${flag.valueHint})` : "";
   const description = `${name.startsWith("no-") ? "false: " : ""}${text}${unit}`;
   if (flag.repeats) return { type: "array", items: { type: scalarType(flag) }, description };
-  return { type: scalarType(flag), ...("options" in flag && { enum: flag.options }), description };
+  return { type: scalarType(flag), ...("options" in flag && { enum: [...(flag.options ?? [])] }), description };
 }
 
 export function scalarType({ type, valueHint }: FlagDef): "boolean" | "integer" | "string" {

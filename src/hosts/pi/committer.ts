@@ -37,8 +37,11 @@ export class Committer {
   /** The changes that the last commit left behind when it failed or was cancelled. */
   private givenUpOn: string | undefined;
   private isClosing = false;
+  private readonly pi: Pi;
 
-  constructor(private readonly pi: Pi) {}
+  constructor(pi: Pi) {
+    this.pi = pi;
+  }
 
   get hasBackgroundWork(): boolean {
     return [...this.jobs].some(({ isInBackground }) => isInBackground);

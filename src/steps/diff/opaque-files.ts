@@ -1,4 +1,3 @@
-import { groupBy } from "../../domain/collections.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import type { Secret } from "../../domain/secrets/gate.ts";
@@ -25,7 +24,7 @@ export async function findOpaqueTexts(git: Git, files: FileDiff[], known: string
   );
   const sizeOf = (id = ""): number => sizes.get(id) ?? 0;
   const isLarge = (id: string): boolean => sizeOf(id) > LIMITS.diffedFileBytes;
-  const filesById = groupBy(files, contentId);
+  const filesById = Map.groupBy(files, contentId);
 
   const texts: OpaqueText[] = [];
   const scanFile = async (file: FileDiff, content: Content): Promise<void> => {

@@ -35,12 +35,11 @@ export function reasonsAgainstMerge({ pull, checks, changesRequestedBy, hasConfl
 }
 
 export class NotMergeable extends Failure {
-  constructor(
-    url: string,
-    readonly reasons: string[],
-    hint: string,
-  ) {
+  readonly reasons: string[];
+
+  constructor(url: string, reasons: string[], hint: string) {
     super("NOT_MERGEABLE", `${url} is not merged: ${reasons.join("; ")}.`, hint, { reasons });
+    this.reasons = reasons;
   }
 }
 

@@ -28,13 +28,16 @@ export class Batch {
   stoppedBy?: ForgeError;
   /** By URL. One that waits for its answer or its turn has none. */
   private readonly settled = new Map<string, BatchOutcome>();
+  private readonly ctx: Context;
+  private readonly pulls: MyPullRequest[];
+  private readonly forges: ListedForge[];
+  private readonly rules: ReviewRules;
 
-  constructor(
-    private readonly ctx: Context,
-    private readonly pulls: MyPullRequest[],
-    private readonly forges: ListedForge[],
-    private readonly rules: ReviewRules,
-  ) {
+  constructor(ctx: Context, pulls: MyPullRequest[], forges: ListedForge[], rules: ReviewRules) {
+    this.ctx = ctx;
+    this.pulls = pulls;
+    this.forges = forges;
+    this.rules = rules;
     for (const { url } of pulls) {
       const finished = ctx.session.recall(outcomeSlot(url, ctx.isDryRun));
       if (finished) this.settled.set(url, finished);
