@@ -29,6 +29,7 @@ export default defineConfig({
     options.sourcesContent = false;
     // ofetch's entry for Node loads a fetch polyfill and node:https, which no supported runtime needs.
     options.alias = { ...options.alias, ofetch: "./node_modules/ofetch/dist/index.mjs" };
+    options.alias["@modelcontextprotocol/server/_shims"] = "./scripts/build/mcp-shims.ts";
   },
   banner: { js: REQUIRE_BANNER },
   async onSuccess() {

@@ -63,7 +63,7 @@ test("any plan over any edits gives commits that hold exactly their changes", as
   const scenario = [
     fc.array(textFile, { minLength: 1, maxLength: 5 }),
     fc.subarray(Object.values(WHOLE), { minLength: 1 }),
-    fc.infiniteStream(fc.nat(3)),
+    fc.iterator(fc.nat(3), { minLength: Number.POSITIVE_INFINITY }),
   ];
   const property = fc.asyncProperty(...scenario, async (texts, wholes, draws) => {
     const starts = wholes.filter(({ start }) => start).map(({ start }) => [start, `${start}\n`.repeat(9)]);

@@ -84,42 +84,46 @@ const isInverted = (later, earlier) =>
 test("any plan over any history gives commits that hold what it named, or names two changes that collide", async () => {
   const box = sandbox();
   const outcomes = [];
-  const property = fc.asyncProperty(commits, fc.infiniteStream(fc.nat(4)), async (kindsByCommit, draws) => {
-    const r = box.repo(`r${outcomes.length}`, { files: null, branch: "main" });
-    const edits = build(r, kindsByCommit);
-    const [before, head] = [stateOf(r), r.head()];
-    const pause = await startRewrite(r);
-    for (const { id, filePath, commit } of requestsOf(pause)[0].changes) {
-      const index = commit ? commit.slice(1) - 1 : kindsByCommit.length - 1;
-      Object.assign(
-        edits.find((edit) => edit.commit === index && edit.path === filePath),
-        { id, step: draws.next().value },
-      );
-    }
-    // The last of the five steps is the skip list.
-    const inStep = (step) => edits.filter((edit) => edit.step === step);
-    const groups = [0, 1, 2, 3].map(inStep).filter((group) => group.length > 0);
-    const ids = (group) => group.map(({ id }) => id);
-    const plan = groups.map((group, index) => ({ message: `feat: add new ${index}`, changes: ids(group) }));
-    const result = await r.answer(pause, history(plan, ids(inStep(4))));
-    outcomes.push(result.code);
-
-    if (result.code === 10) {
-      const named = /cannot apply: (c\d+) .* builds on (c\d+) /.exec(requestsOf(result)[0].reason).slice(1);
-      expect(isInverted(...named.map((id) => edits.find((edit) => edit.id === id)))).toBe(true);
-    } else {
-      expect(result.json.status).toBe("ok");
-      const files = [...START];
-      for (const [index, group] of groups.entries()) {
-        for (const edit of group) files[edit.file] = edited(files[edit.file], edit);
-        expect(treeOf(r, shasOf(r)[index]).sort()).toEqual(listing(files));
+  const property = fc.asyncProperty(
+    commits,
+    fc.iterator(fc.nat(4), { minLength: Number.POSITIVE_INFINITY }),
+    async (kindsByCommit, draws) => {
+      const r = box.repo(`r${outcomes.length}`, { files: null, branch: "main" });
+      const edits = build(r, kindsByCommit);
+      const [before, head] = [stateOf(r), r.head()];
+      const pause = await startRewrite(r);
+      for (const { id, filePath, commit } of requestsOf(pause)[0].changes) {
+        const index = commit ? commit.slice(1) - 1 : kindsByCommit.length - 1;
+        Object.assign(
+          edits.find((edit) => edit.commit === index && edit.path === filePath),
+          { id, step: draws.next().value },
+        );
       }
-      expect([r.subjects().length, workFiles(r)]).toEqual([groups.length + 1, before.files]);
-      expect((await r.run(["undo"])).code).toBe(0);
-    }
-    expect([r.head(), stateOf(r).index, workFiles(r)]).toEqual([head, before.index, before.files]);
-    rmSync(r.dir, { recursive: true });
-  });
+      // The last of the five steps is the skip list.
+      const inStep = (step) => edits.filter((edit) => edit.step === step);
+      const groups = [0, 1, 2, 3].map(inStep).filter((group) => group.length > 0);
+      const ids = (group) => group.map(({ id }) => id);
+      const plan = groups.map((group, index) => ({ message: `feat: add new ${index}`, changes: ids(group) }));
+      const result = await r.answer(pause, history(plan, ids(inStep(4))));
+      outcomes.push(result.code);
+
+      if (result.code === 10) {
+        const named = /cannot apply: (c\d+) .* builds on (c\d+) /.exec(requestsOf(result)[0].reason).slice(1);
+        expect(isInverted(...named.map((id) => edits.find((edit) => edit.id === id)))).toBe(true);
+      } else {
+        expect(result.json.status).toBe("ok");
+        const files = [...START];
+        for (const [index, group] of groups.entries()) {
+          for (const edit of group) files[edit.file] = edited(files[edit.file], edit);
+          expect(treeOf(r, shasOf(r)[index]).sort()).toEqual(listing(files));
+        }
+        expect([r.subjects().length, workFiles(r)]).toEqual([groups.length + 1, before.files]);
+        expect((await r.run(["undo"])).code).toBe(0);
+      }
+      expect([r.head(), stateOf(r).index, workFiles(r)]).toEqual([head, before.index, before.files]);
+      rmSync(r.dir, { recursive: true });
+    },
+  );
   // Each run makes a repository and starts the CLI up to three times.
   await fc.assert(property, { numRuns: Math.min(300, fc.readConfigureGlobal().numRuns / 10), endOnFailure: true });
   expect(new Set(outcomes)).toEqual(new Set([0, 10]));

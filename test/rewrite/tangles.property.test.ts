@@ -40,31 +40,37 @@ function checkOut(r, files) {
 test("however tangled the history, a plan that places everything ends at the work tree or is corrected", async () => {
   const box = sandbox();
   const outcomes = [];
-  const property = fc.asyncProperty(commits, fc.infiniteStream(fc.nat(2)), async (actionsByCommit, draws) => {
-    const r = box.repo(`r${outcomes.length}`, { files: { a: START } });
-    const files = new Map([["a", { text: START }]]);
-    for (const [index, actions] of actionsByCommit.entries()) {
-      for (const one of actions) apply(files, one);
-      checkOut(r, files);
-      if (index === actionsByCommit.length - 1) break;
-      r.git("add", "-A");
-      r.git("commit", "-q", "--allow-empty", "-m", `feat: add old ${index}`);
-    }
-    const before = stateOf(r);
-    const pause = await startRewrite(r);
-    const groups = [[], [], []];
-    for (const { id } of requestsOf(pause)[0].changes) groups[draws.next().value].push(id);
-    const plan = groups.flatMap((changes) => (changes.length > 0 ? { message: "feat: add a step", changes } : []));
-    const result = await r.answer(pause, history(plan));
-    outcomes.push(result.code);
+  const property = fc.asyncProperty(
+    commits,
+    fc.iterator(fc.nat(2), { minLength: Number.POSITIVE_INFINITY }),
+    async (actionsByCommit, draws) => {
+      const r = box.repo(`r${outcomes.length}`, { files: { a: START } });
+      const files = new Map([["a", { text: START }]]);
+      for (const [index, actions] of actionsByCommit.entries()) {
+        for (const one of actions) apply(files, one);
+        checkOut(r, files);
+        if (index === actionsByCommit.length - 1) break;
+        r.git("add", "-A");
+        r.git("commit", "-q", "--allow-empty", "-m", `feat: add old ${index}`);
+      }
+      const before = stateOf(r);
+      const pause = await startRewrite(r);
+      const groups = [[], [], []];
+      for (const { id } of requestsOf(pause)[0].changes) groups[draws.next().value].push(id);
+      const plan = groups.flatMap((changes) => (changes.length > 0 ? { message: "feat: add a step", changes } : []));
+      const result = await r.answer(pause, history(plan));
+      outcomes.push(result.code);
 
-    if (result.code === 10) {
-      const [later, earlier] = /cannot apply: c(\d+) .* builds on c(\d+) /.exec(requestsOf(result)[0].reason).slice(1);
-      const stepOf = (number) => groups.findIndex((group) => group.includes(`c${number}`));
-      expect([later - earlier > 0, stepOf(later) < stepOf(earlier), stateOf(r)]).toEqual([true, true, before]);
-    } else expect([result.json.error, r.status(), workFiles(r)]).toEqual([null, "", before.files]);
-    rmSync(r.dir, { recursive: true });
-  });
+      if (result.code === 10) {
+        const [later, earlier] = /cannot apply: c(\d+) .* builds on c(\d+) /
+          .exec(requestsOf(result)[0].reason)
+          .slice(1);
+        const stepOf = (number) => groups.findIndex((group) => group.includes(`c${number}`));
+        expect([later - earlier > 0, stepOf(later) < stepOf(earlier), stateOf(r)]).toEqual([true, true, before]);
+      } else expect([result.json.error, r.status(), workFiles(r)]).toEqual([null, "", before.files]);
+      rmSync(r.dir, { recursive: true });
+    },
+  );
   // Each run makes a repository and starts the CLI twice.
   await fc.assert(property, { numRuns: Math.min(300, fc.readConfigureGlobal().numRuns / 10), endOnFailure: true });
   expect(new Set(outcomes)).toEqual(new Set([0, 10]));

@@ -83,6 +83,8 @@ export function madeUpCredentials(seed: number): Credential[] {
     ["Hugging Face token", "huggingface", `hf_${letters(34)}`],
     ["Linear key", "linear", `lin_api_${any(40)}`],
     ["Notion token", "notion", `ntn_${digits(11)}${any(35)}`],
+    ["GitHub App token", "github", `ghs_123456_${any(20)}.${any(60)}.${any(43)}`],
+    ["Cloudflare token", "cloudflare", `cfut_${any(40)}${from("0123456789abcdef")(8)}`],
     ["Figma token", "figma", `figd_${any(40)}`],
     ["Atlassian token", "atlassian", `ATATT3${any(186)}`],
     ["Postman key", "postman", `PMAK-${hex(24)}-${hex(34)}`],

@@ -11,13 +11,15 @@ vi.mock("@secretlint/core", (importOriginal) => {
   return importOriginal();
 });
 
-it("has markers for every rule of the preset, but for the two that are left out", () => {
+it("has markers for every rule of the preset, but for the four that are left out", () => {
   const names = rules.map(({ meta }) => meta.id.replace("@secretlint/secretlint-rule-", ""));
-  expect(names.toSorted()).toEqual([...Object.keys(PRESET_MARKERS), "filter-comments", "gcp"].toSorted());
+  expect(names.toSorted()).toEqual(
+    [...Object.keys(PRESET_MARKERS), "filter-comments", "gcp", "stripe", "tailscale"].toSorted(),
+  );
 });
 
 it("uses the version whose patterns the markers were read from", () => {
-  expect(manifest.devDependencies["@secretlint/secretlint-rule-preset-recommend"]).toBe("12.0.0");
+  expect(manifest.devDependencies["@secretlint/secretlint-rule-preset-recommend"]).toBe("13.1.0");
 });
 
 it("has a made-up credential for every rule", () => {

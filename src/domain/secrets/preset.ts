@@ -7,8 +7,9 @@ import type { SecretMatch } from "./scan.ts";
  * For each rule of secretlint's recommended preset, markers of which every match of that rule contains one.
  * A rule runs, and secretlint is loaded, only where one of its markers occurs.
  *
- * Two rules are absent on purpose. `filter-comments` would let a change silence its own scan. `gcp` opens `.p12`
+ * Four rules are absent on purpose. `filter-comments` would let a change silence its own scan. `gcp` opens `.p12`
  * files on disk and reports a whole JSON file; the key inside such a file is found by `private-keys.ts`.
+ * `stripe` and `tailscale` find no more than those of `vendor-rules.ts`, which need no loading.
  */
 export const PRESET_MARKERS: Record<string, Marker[]> = {
   aws: [[/(?:CCESS|ccess)_?[Kk]/, /(?:EY|ey)["']?[\s+-]*(?::|=>|=)[\s+-]*["']?[A-Za-z0-9/+=]{40}/]],
@@ -18,7 +19,7 @@ export const PRESET_MARKERS: Record<string, Marker[]> = {
   slack: [[/xox[bpaor]-/], [/xapp-/], [/\.[Ss][Ll][Aa][Cc][Kk]\./, /[Cc][Oo][Mm]\/[Ss]/]],
   sendgrid: [[/SG\./, /\w{1,128}\.\w/]],
   shopify: [[/shp(?:pa|ca|at|ss)_/]],
-  github: [[/gh[pousr]_/, /\w{36}/], [/github_pat_/]],
+  github: [[/gh[pousr]_/, /\w{36}/], [/ghs_/, /\d{1,20}_[\w-]{1,1000}\./], [/github_pat_/]],
   gitlab: [[/glpat-/]],
   grafana: [[/gl(?:c|sa)_/, /[A-Za-z0-9+/]{32}/]],
   openai: [[/T3BlbkFJ/]],
@@ -33,6 +34,7 @@ export const PRESET_MARKERS: Record<string, Marker[]> = {
   vercel: [[/vc[piark]_/, /[A-Za-z0-9]{20}/]],
   databricks: [[/dapi/, /[A-Fa-f0-9]{32}/]],
   docker: [[/dckr_pat_/]],
+  cloudflare: [[/cf(?:k|ut|at)_/, /[A-Za-z0-9]{48}/]],
   figma: [[/figd_/]],
 };
 

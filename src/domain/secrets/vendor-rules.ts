@@ -21,7 +21,7 @@ const VENDOR_TOKENS: [rule: string, prefix: RegExp, rest: RegExp][] = [
   ["postman", /PMAK-/, /[a-f0-9]{24}-[a-f0-9]{34}/],
   ["atlassian", /ATATT3/, /[\w=-]{100,300}/],
   ["sentry", /sntry[su]_/, /[\w+/=]{60,400}/],
-  ["tailscale", /tskey-/, /[a-z]{3,10}-[A-Za-z0-9]{8,20}-[A-Za-z0-9]{20,64}/],
+  ["tailscale", /tskey-/, /[a-z]{2,20}-\w{8,40}-\w{16,64}/],
   ["age", /AGE-SECRET-KEY-1/, /[A-Z0-9]{58}/],
   ["discord-webhook", /api\/webhooks\//, /\d{17,20}\/[\w-]{60,80}/],
   ["jwt", /eyJ(?:hbGc|0eXA|raWQ)/, /[\w-]{8,500}\.eyJ[\w-]{10,8000}\.[\w-]{40,1400}/],

@@ -17,7 +17,7 @@ export async function proxyFor(url: URL, env: Environment): Promise<Dispatcher |
     );
   }
   const { ProxyAgent } = await import("undici");
-  return new ProxyAgent(proxy.href);
+  return new ProxyAgent({ uri: proxy.href, proxyTunnel: true });
 }
 
 // undici's own EnvHttpProxyAgent would do this, but it prints a warning and reads the process's environment.
