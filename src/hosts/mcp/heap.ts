@@ -11,7 +11,7 @@ const IDLE_AFTER_MS = 1000;
 export function keepHeapSmall(isIdle: () => boolean): () => void {
   // Deno takes V8's flags only at its start.
   if ("Deno" in globalThis) return () => {};
-  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=30 --expose-gc");
+  setFlagsFromString("--expose-gc");
   const collector = once((): ((options?: object) => void) | undefined => runInNewContext("globalThis.gc"));
   const shrink = (): void => {
     if (!isIdle()) return;
