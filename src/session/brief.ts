@@ -1,5 +1,5 @@
 import { paginate } from "../domain/pages.ts";
-import { DATA_NOTICE, fence, type Material } from "../domain/prompt.ts";
+import { DATA_NOTICE, fenceLines, type Material } from "../domain/prompt.ts";
 import { joinLines } from "../domain/text.ts";
 import { pagePath, requestPath } from "./folder.ts";
 import { correctionNote } from "./requests.ts";
@@ -10,7 +10,7 @@ import type { Question } from "./turns.ts";
 /** A brief in the pieces from which a host makes what it shows. */
 interface BriefParts {
   folder: string;
-  whole: string;
+  whole(): string;
   tasks: string;
   /** How to answer. The whole brief ends with it. */
   closing: string;
@@ -44,9 +44,11 @@ export function writeBrief(session: Session, questions: Question[], style: Brief
   // Warnings come first, since they may change what the agent should do.
   const tasks = joinLines(...warnings.map((warning) => `Warning: ${warning}`), describeTasks(questions, folder));
   const closing = style.closing(folder, answerShape(questions));
-  const whole = [tasks, ...describeMaterials(unread), closing].join("\n\n");
+  // A large brief is never joined: each copy of it would cost milliseconds.
+  const pieces = [tasks, "", ...describeMaterials(unread), closing];
+  const whole = (): string => pieces.join("\n");
 
-  const pages = paginate(whole, style.pageBytes);
+  const pages = paginate(pieces, style.pageBytes);
   session.store.writePages(folder, pages);
   const paths = pages.map((_, index) => pagePath(folder, index + 1));
   return session.record(LAST_BRIEF, { ids, paths, printed: style.show({ folder, whole, tasks, closing, pages }) });
@@ -55,7 +57,7 @@ export function writeBrief(session: Session, questions: Question[], style: Brief
 /** The brief for an agent that starts afresh each time and replies with text instead of running a command. */
 export function unattendedBrief(questions: Question[]): string {
   const reply = `Run nothing that changes the repository. Reply with only this JSON object:\n${answerShape(questions)}`;
-  return [describeTasks(questions), ...describeMaterials(questions), reply].join("\n\n");
+  return [describeTasks(questions), "", ...describeMaterials(questions), reply].join("\n");
 }
 
 function describeTasks(questions: Question[], folder?: string): string {
@@ -69,6 +71,7 @@ function describeTasks(questions: Question[], folder?: string): string {
   return [`Answer every task below. ${DATA_NOTICE}`, ...tasks].join("\n\n");
 }
 
+/** Lines, with an empty one after each material. */
 function describeMaterials(questions: Question[]): string[] {
   const all = questions.flatMap(({ issued, prompt }) =>
     prompt().materials.map((material) => ({ ...material, issued })),
@@ -79,9 +82,10 @@ function describeMaterials(questions: Question[]): string[] {
   const distinct = shown.filter(
     (material, index) => shown.findIndex((other) => identity(other) === identity(material)) === index,
   );
-  return distinct.map((material) => {
+  return distinct.flatMap((material) => {
     const readers = all.filter((other) => identity(other) === identity(material)).map(({ issued }) => issued.turnId);
-    return fence(distinct.length > 1 ? `${material.title}, for ${readers.join(" ")}` : material.title, material.text);
+    const title = distinct.length > 1 ? `${material.title}, for ${readers.join(" ")}` : material.title;
+    return [...fenceLines(title, material.text), ""];
   });
 }
 

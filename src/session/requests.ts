@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { configError, messageOf } from "../domain/failure.ts";
 import { parseJson } from "../domain/json.ts";
 import { LIMITS } from "../domain/limits.ts";
-import { DATA_NOTICE, fence, type Material, type Prompt } from "../domain/prompt.ts";
+import { DATA_NOTICE, fenceLines, type Material, type Prompt } from "../domain/prompt.ts";
 import { isRecord } from "../domain/text.ts";
 import { readUserText } from "../system/files.ts";
 import { responsePath } from "./folder.ts";
@@ -38,9 +38,9 @@ export function correctionNote(reason: string | undefined): string {
 export function toRequest(heading: TurnHeading, prompt: Prompt): { request: TurnRequest; issued: IssuedTurn } {
   let shown = "";
   const materials = prompt.materials.map(({ text, ...material }) => {
-    const fenced = fence(material.title, text);
-    const start = shown.length + fenced.indexOf("\n") + 1;
-    shown += `${fenced}\n`;
+    const [opening, , closing] = fenceLines(material.title, text);
+    const start = shown.length + opening.length + 1;
+    shown += `${opening}\n${text}\n${closing}\n`;
     return { ...material, start, length: text.length };
   });
   const responseSchema = prompt.answerShape.startsWith("{") ? prompt.answerShape : `Plain text: ${prompt.answerShape}`;

@@ -24,7 +24,8 @@ export function shellBrief(pageBytes: number, spell: (...words: string[]) => str
         ...(paths.length > 8 ? [paths[0], "...", paths.at(-1)] : paths),
         `Or print a page: ${spell("brief", folder, "--page", "1")}`,
       );
-      const choices = [whole, `${tasks}\n\n${where}\n\n${closing}`];
+      const mayFit = pages.reduce((bytes, { length }) => bytes + length, 0) < 2 * PRINTED_WHOLE_BYTES;
+      const choices = [...(mayFit ? [whole()] : []), `${tasks}\n\n${where}\n\n${closing}`];
       return choices.find((text) => Buffer.byteLength(text) <= PRINTED_WHOLE_BYTES) ?? where;
     },
   };

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { hunksOf, linesOf, parseDiff } from "../../src/domain/diff/parse.ts";
 import { digest, packParts, showFiles } from "../../src/domain/diff/render.ts";
 import { paginate } from "../../src/domain/pages.ts";
-import { fence } from "../../src/domain/prompt.ts";
+import { fenceLines } from "../../src/domain/prompt.ts";
 import { applyHunks } from "../../src/domain/split/apply-hunks.ts";
 import { parseStream } from "../../src/git/diff.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -94,24 +94,29 @@ test("pages keep all of a text within the byte and line limits", () => {
     .tuple(fc.constantFrom("x", "中", "😀", "x😀", "\n"), fc.nat(3000))
     .map(([unit, count]) => unit.repeat(count));
   fc.assert(
-    fc.property(fc.array(long, { maxLength: 6 }), fc.integer({ min: 1000, max: 18_000 }), (pieces, pageBytes) => {
-      const pages = paginate(pieces.join(""), pageBytes).map(String);
-      expect(Math.max(...pages.map((page) => Buffer.byteLength(page)))).toBeLessThanOrEqual(pageBytes);
-      expect(pages.some((page) => page.split("\n").some((row) => row.length > 2000))).toBe(false);
-      expect(
-        pages
-          .map((page) => page.replace(/^Page \d+ of \d+\n/, ""))
-          .join("")
-          .replaceAll("\n↪", ""),
-      ).toBe(`${pieces.join("")}\n`);
-    }),
+    fc.property(
+      fc.array(long, { minLength: 1, maxLength: 6 }),
+      fc.integer({ min: 1000, max: 18_000 }),
+      fc.boolean(),
+      (pieces, pageBytes, isApart) => {
+        const pages = paginate(isApart ? pieces : [pieces.join("")], pageBytes).map(String);
+        expect(Math.max(...pages.map((page) => Buffer.byteLength(page)))).toBeLessThanOrEqual(pageBytes);
+        expect(pages.some((page) => page.split("\n").some((row) => row.length > 2000))).toBe(false);
+        expect(
+          pages
+            .map((page) => page.replace(/^Page \d+ of \d+\n/, ""))
+            .join("")
+            .replaceAll("\n↪", ""),
+        ).toBe(`${pieces.join(isApart ? "\n" : "")}\n`);
+      },
+    ),
   );
 });
 
 test("no text can close its own fence", () => {
   fc.assert(
     fc.property(content, (text) => {
-      const fenced = fence("data", `${text}\n${fence("inner", text)}`);
+      const fenced = fenceLines("data", `${text}\n${fenceLines("inner", text).join("\n")}`).join("\n");
       expect(fenced.split(fenced.split("\n").at(-1))).toHaveLength(2);
     }),
   );

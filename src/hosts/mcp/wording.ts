@@ -24,7 +24,7 @@ export const toolBrief = ({ config, sources }: Context, client: string): BriefSt
   closing: (folder, shape) =>
     `Then call the answer tool with:\n{"session": ${JSON.stringify(folder)}, "answers": ${shape}}`,
   show: ({ folder, whole, closing, pages }) =>
-    pages.length === 1 ? whole : `${showPage(folder, pages, 1)}\n\n${closing}`,
+    pages.length === 1 ? whole() : `${showPage(folder, pages, 1)}\n\n${closing}`,
 });
 
 /** The last page ends with how to answer, and each other one with how to read on. */

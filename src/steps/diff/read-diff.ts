@@ -133,6 +133,6 @@ export async function loadRules(
   return {
     trusted,
     isExcluded: await globMatcher(ctx.config.review.exclude),
-    isGenerated: ({ path }) => generated.has(path),
+    isGenerated: ({ path }) => generated.size > 0 && generated.has(path),
   };
 }

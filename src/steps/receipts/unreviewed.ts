@@ -1,5 +1,6 @@
-import { type Entry, gitPathsOf, type PathState, parseEntries } from "../../domain/diff/entries.ts";
+import { type Entry, type PathState, parseEntries, pathsIn } from "../../domain/diff/entries.ts";
 import { globMatcher } from "../../domain/globs.ts";
+import { once } from "../../domain/text.ts";
 import { withScratchObjects } from "../../git/index-file.ts";
 import type { Repository } from "../../git/repository.ts";
 import { formatReceipts, loadReceipts, type Receipt, storeReceipts } from "../../receipts/receipts.ts";
@@ -18,6 +19,8 @@ export interface Unreviewed {
   /** The lowest score among the files that are wholly reviewed, and among those that are in part. */
   score?: number;
   partialScore?: number;
+  /** There are files, and no part of any has been reviewed. */
+  isAllNew?: boolean;
 }
 
 /**
@@ -31,12 +34,13 @@ export async function findUnreviewed(
   pendingRaw = "",
 ): Promise<Unreviewed> {
   const { threshold } = ctx.config.review;
-  const entries = parseEntries(await withoutUnreviewable(ctx, raw));
-  if (entries.length === 0) return { entries: [] };
+  const reviewable = await withoutUnreviewable(ctx, raw);
+  if (reviewable === "") return { entries: [] };
   const more = (ctx.session.recall(unstoredReceiptsSlot(repo)) ?? "") + formatReceipts(pendingRaw, 10);
-  const stored = loadReceipts(repo, new Set(gitPathsOf(entries)), more);
-  if (stored.size === 0) return { entries: entries.map((entry) => Object.assign(entry, { reviewed: entry.before })) };
+  const stored = loadReceipts(repo, new Set(pathsIn(reviewable)), more);
+  if (stored.size === 0) return allUnreviewed(reviewable);
 
+  const entries = parseEntries(reviewable);
   const scores: number[] = [];
   const open: { entry: Entry; receipts: Receipt[] }[] = [];
   for (const entry of entries) {
@@ -58,7 +62,23 @@ export async function findUnreviewed(
     return reviewed === entry.after ? [] : { ...entry, reviewed };
   });
   ctx.debug(`${unreviewed.length} of ${entries.length} changed files lack a receipt`);
-  return { entries: unreviewed, score: lowest(scores), partialScore: lowest(partialScores) };
+  return {
+    entries: unreviewed,
+    score: lowest(scores),
+    partialScore: lowest(partialScores),
+    isAllNew: scores.length + partialScores.length === 0,
+  };
+}
+
+/** Most changes are new, and most callers then need no list of their files. */
+function allUnreviewed(raw: string): Unreviewed {
+  const entries = once(() => parseEntries(raw).map((entry) => ({ ...entry, reviewed: entry.before })));
+  return {
+    isAllNew: true,
+    get entries() {
+      return entries();
+    },
+  };
 }
 
 export function lowest(scores: (number | undefined)[]): number | undefined {

@@ -49,11 +49,10 @@ export function planRound(ctx: Context, round: Round): Promise<RoundPlan> {
         : undefined;
     const net = commits && { base: commits.base, raw: await commits.raw() };
     const earlier = net && !isGiven.commits ? await findUnreviewed(ctx, repo, net.raw, pendingRawOf(round)) : undefined;
-    const isAllNew = own?.score === undefined && own?.partialScore === undefined && own?.entries.length !== 0;
     const gitPaths = earlier?.entries.map(({ gitPath }) => gitPath) ?? [];
     if (gitPaths.length > 0) ctx.session.record(COMMITS_UNDER_REVIEW, { subject: `${round.key}:commits`, gitPaths });
     return {
-      snapshotRaw: own && !isAllNew ? formatEntries(own.entries) : undefined,
+      snapshotRaw: own && !own.isAllNew ? formatEntries(own.entries) : undefined,
       commitsRaw: earlier ? formatEntries(earlier.entries) : (net?.raw ?? ""),
       net,
       commits: commits?.shas ?? [],
