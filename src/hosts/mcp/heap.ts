@@ -6,21 +6,20 @@ const IDLE_AFTER_MS = 1000;
 
 /**
  * V8 lets a busy process's heap grow to several times what it holds, and keeps it while the process idles: 100 MB
- * after a few dozen commits. This slows the growth. Call the result after each call, to hand memory back once idle.
+ * after a few dozen commits. Call the result after each call, to hand memory back once idle.
  */
 export function keepHeapSmall(isIdle: () => boolean): () => void {
   // Deno takes V8's flags only at its start.
   if ("Deno" in globalThis) return () => {};
-  setFlagsFromString("--expose-gc");
-  const collector = once((): ((options?: object) => void) | undefined => runInNewContext("globalThis.gc"));
+  const collector = once((): ((options: object) => void) | undefined => {
+    setFlagsFromString("--expose-gc");
+    const collect = runInNewContext("globalThis.gc");
+    // V8 refuses cached bytecode under other flags.
+    setFlagsFromString("--no-expose-gc");
+    return collect;
+  });
   const shrink = (): void => {
-    if (!isIdle()) return;
-    // This is what works on Node 20. Left on, the flag would cost a tenth of a large job's time.
-    setFlagsFromString("--optimize-for-size");
-    collector()?.();
-    setFlagsFromString("--no-optimize-for-size");
-    // And this on later ones.
-    collector()?.({ type: "major", execution: "sync", flavor: "last-resort" });
+    if (isIdle()) collector()?.({ type: "major", execution: "sync", flavor: "last-resort" });
   };
   const timer = setTimeout(shrink, IDLE_AFTER_MS).unref();
   return () => void timer.refresh();
