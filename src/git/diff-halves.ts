@@ -9,8 +9,8 @@ interface SecondHalf {
   patch: Readable;
 }
 
-/** The first git has a head start. */
-const FIRST_SHARE = 0.55;
+/** The first git ends sooner, so that we work through what the second has printed while that one goes on. */
+const FIRST_SHARE = 0.45;
 const READ_AHEAD_BYTES = 8 * 1024 * 1024;
 /** A modified file has the same place in the patch however renames are paired. */
 const MODIFIED_PATH = / M\t([^"\n][^\n]*)/;

@@ -2,6 +2,7 @@ import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process"
 import { type Failure, runtimeError } from "../domain/failure.ts";
 import { shorten } from "../domain/text.ts";
 import type { Environment } from "../system/environment.ts";
+import { inLargePieces } from "../system/pieces.ts";
 import type { Scratch } from "../system/private-folder.ts";
 import { type Finished, supervise } from "../system/supervise.ts";
 import type { GitProgram } from "./locate.ts";
@@ -101,9 +102,9 @@ export async function* streamGit(git: Git, args: string[], options: GitOptions =
   const { child, ended } = start(git, args, options);
   let isDrained = false;
   try {
-    for await (const chunk of child.stdout ?? []) {
+    for await (const piece of inLargePieces(child.stdout ?? [])) {
       git.signal?.throwIfAborted();
-      yield chunk as Buffer;
+      yield piece;
     }
     isDrained = true;
   } finally {

@@ -6,7 +6,7 @@ import { readRawDiff } from "../../git/diff.ts";
 import { withIndexCopy } from "../../git/index-file.ts";
 import type { PrivateIndex, Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
-import { readDiff } from "../diff/read-diff.ts";
+import { type Diff, readDiff } from "../diff/read-diff.ts";
 import { type Scan, type SnapshotRecord, scanSlot, snapshotKey } from "../journal/snapshot.ts";
 import type { PathSelection } from "./selection.ts";
 import { holdOnly } from "./staging.ts";
@@ -33,11 +33,12 @@ export async function openSnapshot(
   selection: PathSelection,
   record: SnapshotRecord,
   known?: PrivateIndex,
+  knownDiff?: Promise<Diff>,
 ): Promise<Snapshot> {
   const key = snapshotKey(repo, record.number);
   const base = record.head ?? repo.emptyTree;
   const index = once(async () => known ?? rebuildIndex(repo, base, record.raw));
-  const diff = once(async () => readDiff(ctx, await index(), { from: base }, record.raw));
+  const diff = once(async () => knownDiff ?? readDiff(ctx, await index(), { from: base }, record.raw));
   const scan = await ctx.session.read(scanSlot({ key }), async () => {
     const { files, secrets } = await diff();
     await assertNoSecrets(

@@ -68,7 +68,9 @@ export async function takeSnapshot(ctx: Context, repo: Repository, options: Snap
   };
   if (selection.patterns.length > 0) await followOtherCommits(ctx, repo, selection);
   const work = ctx.session.recall(workSlot(repo));
-  const now = { ctx, repo, options, selection, work, userIndex: once(() => readUserIndex(ctx, repo, selection)) };
+  const prefersIndex = !work && options.stage !== "always" && !selection.isExcluded;
+  const userIndex = once(() => readUserIndex(ctx, repo, selection, prefersIndex));
+  const now = { ctx, repo, options, selection, work, userIndex };
   const underway = await findUnderway(now);
   const source = underway ? "underway" : await chooseSource(now);
   ctx.debug(`The snapshot's source: ${source}`);
@@ -169,7 +171,7 @@ async function takeNew(now: Situation, source: "index" | "work-tree"): Promise<S
   const number = seen.find((other) => other.raw === raw && other.head === repo.head)?.number ?? seen.length + 1;
   const record = { number, branch: repo.branch, head: repo.head, raw, operation };
   // Scanned before it is recorded, since a file's name can hold a secret too.
-  const snapshot = await openSnapshot(ctx, repo, selection, record, index);
+  const snapshot = await openSnapshot(ctx, repo, selection, record, index, auto ? undefined : found.diff);
   ctx.meanwhile(
     auto ? nameUnsafe(ctx, repo, auto.leftOut) : nameLeftOut(ctx, repo, listUnstaged(index, selection), "index"),
   );

@@ -17,6 +17,7 @@ import { type AnyIndex, type PrivateIndex, type Repository, readPosition } from 
 import { isWriteDenied } from "../../git/run.ts";
 import { readNote, writeNote } from "../../system/files.ts";
 import type { Context } from "../context.ts";
+import { type Diff, readDiff } from "../diff/read-diff.ts";
 import { seriesSlot } from "../journal/commit.ts";
 import { stagingEffect, workSlot } from "../journal/snapshot.ts";
 import type { PathSelection } from "./selection.ts";
@@ -42,14 +43,18 @@ export interface UserIndex extends Staged {
   isOurs: boolean;
   /** The user has changed its selected part since this session last looked. */
   isRestaged: boolean;
+  /** The diff of `raw`, if it is being read already. */
+  diff?: Promise<Diff>;
 }
 
 const notePath = ({ gitDir }: AnyIndex): string => join(gitDir, "smart-commit-staging.json");
 
+/** With `isLikelyTaken`, git starts on the diff, which takes longest, while it still lists the files. */
 export async function readUserIndex(
   ctx: Context,
   repo: Repository,
   { isExcluded, patterns }: PathSelection,
+  isLikelyTaken = false,
 ): Promise<UserIndex> {
   const work = ctx.session.recall(workSlot(repo));
   const latest = work && recallSnapshot(ctx, repo, work.latest);
@@ -57,11 +62,15 @@ export async function readUserIndex(
   const index = withIndexCopy(repo);
   const checksum = isExcluded ? undefined : indexChecksum(index);
   const isUntouched = checksum !== undefined && checksum === work?.checksum && latest?.head === repo.head;
-  const raw = isUntouched ? (rawThen as string) : (await listStaged(index, repo.head ?? repo.emptyTree)).raw;
+  const from = repo.head ?? repo.emptyTree;
+  const listed = isUntouched ? (rawThen as string) : listStaged(index, from).then(({ raw }) => raw);
+  const diff = isLikelyTaken ? readDiff(ctx, index, { from }, listed) : undefined;
+  diff?.catch(() => {});
+  const raw = await listed;
   const selectedRaw = withoutExcluded(raw, isExcluded);
   const isOurs = raw !== "" && (await holdsOurStaging(index, raw));
   const isRestaged = work !== undefined && selectedRaw !== rawThen && !isOurs && patterns.length === 0;
-  return { index, raw, selectedRaw, checksum, isOurs, isRestaged };
+  return { index, raw, selectedRaw, checksum, isOurs, isRestaged, diff };
 }
 
 async function holdsOurStaging(index: PrivateIndex, raw: string): Promise<boolean> {
