@@ -85,10 +85,6 @@ export async function openRepository(git: Git): Promise<Repository> {
   };
 }
 
-export function hasHook({ hooksPath }: AnyIndex, name: string): boolean {
-  return existsSync(join(hooksPath, name));
-}
-
 export async function readPosition(git: Repository): Promise<Position> {
   const known = positionFromFiles(git);
   if (known) return known;

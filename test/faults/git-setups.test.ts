@@ -133,6 +133,18 @@ describe.runIf(newestGit || process.env.CI)("with conda-forge's newer git", () =
     ["an index without a checksum", { GIT_CONFIG_PARAMETERS: "'index.skipHash=true'" }],
   ])("a change is split, reviewed and pushed with %s", (_, env) => splitReviewAndPush({ ...env, PATH }, () => {}));
 
+  test("an uncommitted fix does not get a commit past a pre-push hook that git's config names", async () => {
+    const r = sandbox({ PATH }).repo();
+    const origin = r.remote();
+    r.git("config", "hook.check.event", "pre-push");
+    r.git("config", "hook.check.command", "! grep -q broken a.txt #");
+    r.write("a.txt", "broken\n");
+    const refused = await r.answer(await r.json("ship", "--no-pull-request"));
+    r.write("a.txt", "fixed\n");
+    expect((await r.resume(refused)).json.error.code).toBe("REPOSITORY_MOVED");
+    expect(origin.git("branch", "--list", "work")).toBe("");
+  });
+
   test("a resolved cherry-pick in a reftable is one commit with git's message", async () => {
     const r = sandbox({ PATH, GIT_DEFAULT_REF_FORMAT: "reftable" }).repo();
     r.commit({ "README.md": "theirs\n", "b.txt": "b\n" }, "fix: the picked one");

@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type PathStates, pathsIn, statesOf, updatesToReach } from "../../domain/diff/entries.ts";
 import { showPath, unquotePath } from "../../domain/diff/paths.ts";
 import { firstLine, listPaths, listSome, once } from "../../domain/text.ts";
 import { readEntries, readRawDiff } from "../../git/diff.ts";
 import { updateIndex, withIndexCopy } from "../../git/index-file.ts";
-import { hasHook, type PrivateIndex, type Repository } from "../../git/repository.ts";
+import type { PrivateIndex, Repository } from "../../git/repository.ts";
 import type { Context } from "../context.ts";
 import {
   type Drift,
@@ -62,7 +64,7 @@ export async function makeCommits(
   if (ctx.session.recall(progress)?.isDone) return warnOfPutBack(ctx, repo, plan);
   assertWritable(repo);
   // A hook may edit files, so what is left out is listed before it runs.
-  if (hasHook(repo, "pre-commit")) await ctx.catchUp();
+  if (existsSync(join(repo.hooksPath, "pre-commit"))) await ctx.catchUp();
   const stagedRaw = (): string => {
     const series = ctx.session.recall(progress);
     return (series?.snapshotNumber === snapshot.number && series.stagedRaw) || snapshot.raw;

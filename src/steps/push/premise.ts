@@ -1,5 +1,5 @@
 import { Failure } from "../../domain/failure.ts";
-import { hasHook, type Repository, readPosition } from "../../git/repository.ts";
+import { type Repository, readPosition } from "../../git/repository.ts";
 import { isAncestor } from "../../git/revisions.ts";
 import type { Context } from "../context.ts";
 import { workAtRefusalSlot } from "../journal/push.ts";
@@ -24,7 +24,7 @@ export async function assertStillWanted(
   if (now.branch !== branch) throw refuse(`The branch changed from ${branch} to ${now.branch ?? "a detached HEAD"}.`);
   if (now.head !== sha && !(now.head && (await isAncestor(repo, sha, now.head))))
     throw refuse(`The commit ${commit} is no longer on ${branch}.`);
-  if (isRetry && hasHook(repo, "pre-push") && (now.head !== sha || (await isEditedSince(ctx, repo, sha)))) {
+  if (isRetry && (await hasPrePushHook(repo)) && (now.head !== sha || (await isEditedSince(ctx, repo, sha)))) {
     throw refuse(
       `Files have changed since the push failed, so the pre-push hook would test other code than that of ${commit}.`,
     );
@@ -35,7 +35,7 @@ export async function assertStillWanted(
 
 /** Lets a resume tell a fix that was never committed from edits that were there all along. */
 export async function noteFailedPush(ctx: Context, repo: Repository, sha: string): Promise<void> {
-  if (hasHook(repo, "pre-push")) ctx.session.record(workAtRefusalSlot(repo), await readUncommitted(repo, sha));
+  if (await hasPrePushHook(repo)) ctx.session.record(workAtRefusalSlot(repo), await readUncommitted(repo, sha));
 }
 
 async function isEditedSince(ctx: Context, repo: Repository, sha: string): Promise<boolean> {
@@ -45,4 +45,8 @@ async function isEditedSince(ctx: Context, repo: Repository, sha: string): Promi
 
 async function readUncommitted(repo: Repository, sha: string): Promise<string> {
   return (await stagePrivately(repo, sha, undefined, false)).raw;
+}
+
+async function hasPrePushHook(repo: Repository): Promise<boolean> {
+  return (await (await import("../../git/hooks.ts")).loadHooks(repo)).has("pre-push");
 }
