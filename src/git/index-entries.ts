@@ -77,3 +77,10 @@ export async function writeIndexEntries(repo: Repository, { states, marks }: Ind
     await tryGit(repo, args, { input: lines.join("") });
   }
 }
+
+/** Sets the states, and marks again those of their paths that had only been intended to be added. */
+export function restoreIndex(repo: Repository, states: PathStates, intendedPaths: string[] = []): Promise<void> {
+  const intended = new Set(intendedPaths);
+  const marks = [...states.keys()].filter((gitPath) => intended.has(unquotePath(gitPath)));
+  return writeIndexEntries(repo, { states, marks: marks.map((gitPath) => [gitPath, "intent-to-add"]) });
+}

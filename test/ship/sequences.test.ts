@@ -367,3 +367,12 @@ test("undo after git reset --hard does not ask to unstage from a clean index", a
   r.git("reset", "--hard", "HEAD~");
   expect((await r.json("undo")).json.error.hint).not.toContain("Unstage");
 });
+
+test("undo puts back an intent to add", async () => {
+  const { r } = setUp();
+  r.write("n.txt", "n\n");
+  r.git("add", "-N", "n.txt");
+  await r.json("commit", ...MESSAGE);
+  await r.json("undo");
+  expect(r.status()).toBe(" A n.txt");
+});

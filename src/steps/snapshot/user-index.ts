@@ -8,10 +8,9 @@ import {
   statesAfter,
   updatesBetween,
 } from "../../domain/diff/entries.ts";
-import { unquotePath } from "../../domain/diff/paths.ts";
 import { messageOf } from "../../domain/failure.ts";
 import { readEntries, readRawDiff } from "../../git/diff.ts";
-import { writeIndexEntries } from "../../git/index-entries.ts";
+import { restoreIndex } from "../../git/index-entries.ts";
 import { indexChecksum, updateUserIndex, withIndexCopy } from "../../git/index-file.ts";
 import { type AnyIndex, type PrivateIndex, type Repository, readPosition } from "../../git/repository.ts";
 import { isWriteDenied } from "../../git/run.ts";
@@ -144,9 +143,7 @@ export async function unstageRest(ctx: Context, snapshot: Snapshot, raw: string)
     if (after === ours.get(gitPath)) states.set(gitPath, theirs?.before === before ? theirs.after : before);
     else states.delete(gitPath);
   }
-  const intended = new Set(work.intended);
-  const marks = [...states.keys()].filter((gitPath) => intended.has(unquotePath(gitPath)));
-  await writeIndexEntries(repo, { states, marks: marks.map((gitPath) => [gitPath, "intent-to-add"]) });
+  await restoreIndex(repo, states, work.intended);
   const indexRaw = withoutExcluded(await readRawDiff(repo, range), isExcluded);
   ctx.session.record(workSlot(repo), { ...work, indexRaw, checksum: undefined });
   forgetStaging(snapshot);

@@ -2,7 +2,8 @@ import { gitPathsOf, parseEntries, statesAfter, updatesToReach } from "../../dom
 import { plural } from "../../domain/text.ts";
 import { moveHead } from "../../git/commit.ts";
 import { readEntries, readRawDiff } from "../../git/diff.ts";
-import { updateUserIndex, waitForIndexLock } from "../../git/index-file.ts";
+import { restoreIndex } from "../../git/index-entries.ts";
+import { waitForIndexLock } from "../../git/index-file.ts";
 import { type Repository, readOperation } from "../../git/repository.ts";
 import { runGit, tryGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
@@ -28,7 +29,7 @@ export async function checkCommitsUndo(ctx: Context, repo: Repository, point: Co
       await waitForIndexLock(repo);
       if (repo.head === tip) await moveHead(repo, tip, parent, "scha: undo");
       const staged = await readEntries(repo, { from: base });
-      await updateUserIndex(repo, updatesToReach(staged, statesAfter(rawBefore)));
+      await restoreIndex(repo, updatesToReach(staged, statesAfter(rawBefore)), point.intended);
       const place = await leaveNewBranch(ctx, repo, point);
       forgetUndoPoint(repo);
       return { head: parent, note: `${place}The index is as it was before that run, and no file was changed.` };

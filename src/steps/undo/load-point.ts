@@ -19,6 +19,7 @@ const undoPoint = z.union([
     isMerge: z.boolean(),
     rawBefore: z.optional(z.string()),
     rawCommitted: z.optional(z.string()),
+    intended: z.optional(z.array(z.string())),
     startedOn: z.optional(branch),
   }),
   z.object({

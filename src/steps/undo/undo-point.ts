@@ -28,6 +28,8 @@ export interface CommitUndoPoint extends Tip {
   rawBefore?: string;
   /** What the run set out to commit, if that was something else. */
   rawCommitted?: string;
+  /** The paths that were only intended to be added before the run. */
+  intended?: string[];
   /** If the run created `branch`, the one that it left. Null is a detached HEAD. */
   startedOn?: string | null;
 }
@@ -46,8 +48,9 @@ export const undoPointPath = ({ gitDir }: Repository): string => join(gitDir, "s
 export function saveUndoPoint(ctx: Context, snapshot: Snapshot, tip: string, isWhole: boolean): void {
   const startedOn = ctx.session.recall(newBranchSlot(snapshot.repo))?.from;
   const { repo, raw } = snapshot;
-  const { branch, head, rawBefore = recallSnapshot(ctx, repo, 1).raw } = workOf(ctx, repo);
+  const { branch, head, intended, rawBefore = recallSnapshot(ctx, repo, 1).raw } = workOf(ctx, repo);
   const point: CommitUndoPoint = { branch, parent: head, tip, isMerge: snapshot.operation !== null, startedOn };
+  if (intended?.length) point.intended = intended;
   if (raw !== rawBefore) point.rawCommitted = raw;
   if (raw !== rawBefore || !isWhole || snapshot.head !== head) point.rawBefore = rawBefore;
   storeUndoPoint(repo, point);
