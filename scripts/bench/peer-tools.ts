@@ -14,8 +14,8 @@ const PEERS = ["czg@1.14", "aicommits@3.4", "opencommit@3.3"];
 const PEER_FOLDER = toolCache("bench-peers");
 const scriptOf = (name: string): string => join(PEER_FOLDER, "node_modules/.bin", name);
 
-/** Each peer's way from a staged change to a commit, on the Node at the given path. */
-export type Peers = Record<"czg" | "aicommits" | "opencommit", (node: string) => Job>;
+/** Each peer's way from a staged change to a commit. */
+export type Peers = Record<"czg" | "aicommits" | "opencommit", Job>;
 
 export async function startPeers(workspace: Workspace): Promise<Peers> {
   if (!existsSync(scriptOf("oco"))) {
@@ -39,14 +39,14 @@ export async function startPeers(workspace: Workspace): Promise<Peers> {
     OCO_API_URL: url,
     OCO_MODEL: "gpt-4o-mini",
   };
+  const node = process.execPath;
   return {
-    czg: (node) => counted((run) => run([node, scriptOf("czg"), "ai", `--config=${czgConfig}`], { input: "\n" })),
-    aicommits: (node) =>
-      counted(async (run) => {
-        const message = await run([node, scriptOf("aicommits"), "--yes", "--type", "conventional"]);
-        await run(["git", "commit", "-q", "-m", message]);
-      }),
-    opencommit: (node) => counted((run) => run([node, scriptOf("oco"), "--yes"], { env: ocoEnv })),
+    czg: counted((run) => run([node, scriptOf("czg"), "ai", `--config=${czgConfig}`], { input: "\n" })),
+    aicommits: counted(async (run) => {
+      const message = await run([node, scriptOf("aicommits"), "--yes", "--type", "conventional"]);
+      await run(["git", "commit", "-q", "-m", message]);
+    }),
+    opencommit: counted((run) => run([node, scriptOf("oco"), "--yes"], { env: ocoEnv })),
   };
 }
 

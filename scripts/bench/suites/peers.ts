@@ -7,6 +7,5 @@ import type { Workspace } from "../workspace.ts";
 
 /** Staged change to finished commit through each interface, beside the tools that only write a message. */
 export default async function* (workspace: Workspace): AsyncGenerator<Row> {
-  const peers = Object.entries(await startPeers(workspace)).map(([name, on]) => [name, on(process.execPath)]);
-  yield* besideCzg(workspace, { ...eachInterface(workspace, BRIDGE), ...Object.fromEntries(peers) }, 9);
+  yield* besideCzg(workspace, { ...eachInterface(workspace, BRIDGE), ...(await startPeers(workspace)) }, 9);
 }
