@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { version } from "../package.json";
+import { engines, version } from "../package.json";
 import { cachingCompiler } from "./hosts/cli/bytecode-cache.ts";
 import { loadScript } from "./hosts/cli/scripts.ts";
 
@@ -10,6 +10,13 @@ declare const IS_COMMONJS: boolean;
 
 const argv = process.argv.slice(2);
 const [command = "help"] = argv;
+// npm only warns of an old Node, and a hook or an agent may start another one than the user's shell does.
+if (
+  IS_COMMONJS &&
+  Number.parseInt(process.versions.node, 10) < Number(engines.node.slice(2)) &&
+  !("Deno" in globalThis)
+)
+  process.stderr.write(`Warning: scha needs Node ${engines.node}, and may fail on this one, ${process.version}.\n`);
 if (command === "--version" || command === "-v") {
   process.stdout.write(`${version}\n`);
 } else if (IS_COMMONJS && !("Deno" in globalThis)) {

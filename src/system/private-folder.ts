@@ -1,14 +1,4 @@
-import {
-  chmodSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  rmdirSync,
-  rmSync,
-  unlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { runtimeError } from "../domain/failure.ts";
@@ -76,17 +66,7 @@ export function createScratch(env: Environment): Scratch {
       return path;
     },
     remove(): void {
-      if (folder) removeFolder(folder);
+      if (folder) rmSync(folder, { recursive: true, force: true });
     },
   };
-}
-
-// Node 20 takes a millisecond to load its recursive removal, which most scratch folders do not need.
-function removeFolder(folder: string): void {
-  try {
-    for (const name of readdirSync(folder)) unlinkSync(join(folder, name));
-    rmdirSync(folder);
-  } catch {
-    rmSync(folder, { recursive: true, force: true });
-  }
 }

@@ -1,5 +1,5 @@
 // Node's own compile cache is taken before a file runs, so it lacks the functions, which V8 compiles at their first
-// call. This one is taken at the end of a run, and works on Node 20 too. docs/performance.md compares the two.
+// call. This one is taken at the end of a run. docs/performance.md compares the two.
 
 import { existsSync, fstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
