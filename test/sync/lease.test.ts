@@ -55,6 +55,21 @@ test("a replaced commit that someone pushes back is not dropped again without th
   await expectPushed(world, FORCE);
 });
 
+test("after a rewrite under a mate's commit, the hinted undo and merge need no force", async () => {
+  const world = pushed();
+  const { r, mate } = world;
+  const theirs = mate.push({ "m.txt": "m\n" }, "feat: on top", "work");
+  r.stage({ "a.js": lines({ 1: "in its place" }) });
+  await r.run(["commit", "--amend"]);
+  await sync(r);
+  await expectRefused(world, "sync --merge");
+  await r.run(["undo"]);
+  await sync(r, ["--merge"]);
+  await expectPushed(world);
+  expect([r.git("rev-parse", "HEAD^2"), r.git("show", "HEAD:m.txt")]).toEqual([theirs, "m"]);
+  expect(`${r.git("show", "HEAD:a.js")}\n`).toBe(lines({ 1: "in its place" }));
+});
+
 test("ship replaces our own commits too, and bridge never does", async () => {
   const { r, remoteTip } = pushed();
   const before = remoteTip();

@@ -33,7 +33,8 @@ export interface Source {
   place?: { remote: string; branch: string };
 }
 
-export type SyncStep = { pick: string } | { merge: Source };
+/** `replaced` are commits under the source that this branch has rewritten. Only what follows them is merged. */
+export type SyncStep = { pick: string } | { merge: Source; replaced?: string[] };
 
 /** What a sync will do, decided once from what the fetch found. */
 export interface SyncPlan {

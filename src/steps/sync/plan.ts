@@ -14,6 +14,8 @@ interface Incoming {
   commits: StoredCommit[];
   /** Who replaced the remote's other commits here, if they were. Its new ones then go on top of the replacement. */
   replacedBy?: "us" | "git";
+  /** The replaced commits that the new ones sit on. */
+  replaced?: string[];
 }
 
 type Course = Pick<SyncPlan, "start" | "steps" | "held">;
@@ -44,7 +46,7 @@ export async function planSync(
   ctx.debug(`${method}: ${own.length} own commits, ${incoming.commits.length} from the remote branch`);
 
   const course = await (method === "merge"
-    ? planMerges(repo, sources, incoming)
+    ? planMerges(repo, sources, incoming, wantsMerge)
     : planRebase(repo, sources, own, incoming));
   const isUntouched = course.start === head && course.steps.length === 0;
   return {
@@ -59,6 +61,8 @@ export async function planSync(
     cutFrom: wantsMerge ? undefined : sources.cutFrom,
     warnings: [
       holdsMerge && !wantsMerge && !isUntouched && "The branch holds a merge, so it is merged and not rebased.",
+      course.steps.some((step) => "merge" in step && step.replaced?.length) &&
+        `The commits that were rewritten here stay in the history, under those of ${remote?.name}. The files are as rewritten.`,
       incoming.replacedBy === "git" && `Commits of ${remote?.name} that plain git rewrote here are not taken back in.`,
     ].filter((warning) => typeof warning === "string"),
   };
@@ -85,22 +89,29 @@ async function findIncoming(repo: Repository, remote: Source, target: Source | n
   const squashed =
     wasOnBranch.size > 0 && !afterGit.some(isMerge) ? await findHeldCommits(repo, afterGit, head) : new Set();
   const commits = afterGit.filter(({ sha }) => !(squashed.has(sha) && wasOnBranch.has(sha)));
+  const left = new Set(all.filter((commit) => !commits.includes(commit)).map(({ sha }) => sha));
   return {
     commits,
+    replaced: [...new Set(commits.flatMap(({ parents }) => parents.filter((parent) => left.has(parent))))],
     replacedBy: commits.length < afterOurs.length ? "git" : commits.length < all.length ? "us" : undefined,
   };
 }
 
-async function planMerges(repo: Repository, { remote, target }: Sources, incoming: Incoming): Promise<Course> {
+async function planMerges(
+  repo: Repository,
+  { remote, target }: Sources,
+  incoming: Incoming,
+  isAsked: boolean,
+): Promise<Course> {
   const course: Course = { start: repo.head as string, steps: [], held: [] };
   const included = [course.start];
-  const takesCopies = incoming.replacedBy && !incoming.commits.some(isMerge);
+  const takesCopies = incoming.replacedBy && !isAsked && !incoming.commits.some(isMerge);
   if (takesCopies) course.steps.push(...picks(incoming.commits));
   for (const source of [!takesCopies && incoming.commits.length > 0 && remote, target]) {
     if (!source || (await listCommits(repo, [source.sha], included)).length === 0) continue;
     included.push(source.sha);
     if (course.steps.length === 0 && (await isAncestor(repo, course.start, source.sha))) course.start = source.sha;
-    else course.steps.push({ merge: source });
+    else course.steps.push({ merge: source, replaced: source === remote ? incoming.replaced : undefined });
   }
   return course;
 }

@@ -73,8 +73,8 @@ export async function replayPlan(
     replay.tree = tree;
   };
 
-  const merge = async ({ name, sha }: Source): Promise<void> => {
-    const ours = await standInCommit(repo, replay.tree, included);
+  const merge = async ({ name, sha }: Source, replaced: string[] = []): Promise<void> => {
+    const ours = await standInCommit(repo, replay.tree, [...included, ...replaced]);
     const revisions = { target: [sha, "--not", ...included], branch: [...included, "--not", sha] };
     replay.tree = await mergeInto(ours, sha, "theirs", revisions);
     replay.commits.push({
@@ -86,7 +86,7 @@ export async function replayPlan(
   };
 
   for (const step of plan.steps)
-    await ("pick" in step ? pick(originals.get(step.pick) as StoredCommit) : merge(step.merge));
+    await ("pick" in step ? pick(originals.get(step.pick) as StoredCommit) : merge(step.merge, step.replaced));
   return { ...replay, conflictedFiles: [...settlement.conflictedFiles] };
 }
 
