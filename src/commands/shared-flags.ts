@@ -51,7 +51,11 @@ export const MESSAGE_REQUEST = defineFlags({
 });
 
 export const SPLIT = defineFlags({
-  split: { type: "enum", options: ["auto", "off", "files", "hunks"], description: "Split into commits at this grain" },
+  split: {
+    type: "enum",
+    options: ["auto", "off", "files", "hunks"],
+    description: "Split into commits at this grain; hunks can also leave lines out",
+  },
 });
 
 export const DATES = defineFlags({

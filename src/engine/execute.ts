@@ -213,6 +213,8 @@ async function run(ctx: Context, { name, host, log, command, flags, warnings, is
   }
 }
 
+const STALE_ANSWERS = "Your answers were for turns that are closed. Key them by the turn ids below.";
+
 async function pause(
   ctx: Context,
   { server }: Host,
@@ -223,7 +225,12 @@ async function pause(
   const warnings = await finalWarnings();
   const folder = ctx.session.folder();
   const style = server?.brief(ctx) ?? shellBrief(ctx.config.output.pageBytes, ctx.spell);
-  const { paths, printed } = writeBrief(ctx.session, questions, style, warnings.map(server?.reword ?? String));
+  const { paths, printed, isRepeated } = writeBrief(
+    ctx.session,
+    questions,
+    style,
+    warnings.map(server?.reword ?? String),
+  );
   const pendingTurns = questions.map(({ issued: { turnId, purpose } }) => ({
     turnId,
     purpose,
@@ -232,7 +239,7 @@ async function pause(
   const summary = `Waiting for ${plural(questions.length, "answer")}. Read the pages in briefPaths: they end with the command to run.`;
   return {
     ...end(PAUSED, { status: "needs_host_agent", summary, ...pendingTurns[0], pendingTurns, briefPaths: paths }),
-    brief: printed,
+    brief: isRepeated && ctx.turns.hasOnlyStaleAnswers ? `${STALE_ANSWERS}\n${printed}` : printed,
     pause: {
       brief: () => unattendedBrief(questions),
       requests: () => pendingTurns.map(({ turnId }) => ctx.session.store.readRequest(folder, turnId)),

@@ -28,6 +28,8 @@ interface Brief {
   paths: string[];
   /** What `--output text` prints: the whole brief, or the tasks and where the pages are. */
   printed: string;
+  /** The same questions were briefed before. */
+  isRepeated?: boolean;
 }
 
 const LAST_BRIEF = slot<Brief & { ids: string }>("brief");
@@ -37,7 +39,7 @@ export function writeBrief(session: Session, questions: Question[], style: Brief
   const folder = session.folder();
   const ids = questions.map(({ issued }) => issued.turnId).join();
   const last = session.recall(LAST_BRIEF);
-  if (last?.ids === ids) return last;
+  if (last?.ids === ids) return { ...last, isRepeated: true };
 
   // The agent that answered wrongly has read the material already.
   const unread = questions.filter(({ issued }) => issued.attempt === 1);

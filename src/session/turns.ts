@@ -57,6 +57,7 @@ export class Turns {
   private readonly waiting = new Map<string, Turn<unknown>>();
   private readonly supplied = new Map<string, unknown>();
   private readonly abandoned: string | undefined;
+  private hasTakenAnswer = false;
   private firstFailure: Failure | undefined;
   private readonly session: Session;
 
@@ -76,6 +77,11 @@ export class Turns {
 
   get hasAnswers(): boolean {
     return this.supplied.size > 0;
+  }
+
+  /** Every answer of this run is for a turn that had been closed already. */
+  get hasOnlyStaleAnswers(): boolean {
+    return this.hasAnswers && !this.hasTakenAnswer;
   }
 
   get isWaiting(): boolean {
@@ -166,6 +172,7 @@ export class Turns {
     const folder = this.session.folder();
     const content = this.supplied.get(issued.turnId) ?? this.session.store.readResponse(folder, issued.turnId);
     if (content === undefined) return { issued };
+    this.hasTakenAnswer = true;
     try {
       return this.session.record(stateSlot(turn), { value: await turn.parse(content) });
     } catch (error) {

@@ -376,3 +376,46 @@ test("undo puts back an intent to add", async () => {
   await r.json("undo");
   expect(r.status()).toBe(" A n.txt");
 });
+
+test.each([
+  ["work", "is built on work, and holds its 1 unmerged commit"],
+  ["main", "takes along 1 unmerged commit of main"],
+])("a new branch from %s names the commits that it inherits, before and after the pause", async (from, words) => {
+  const { r } = setUp();
+  r.git("switch", from);
+  r.commit({ "x.txt": "earlier\n" });
+  r.write("n.txt", "n\n");
+  const pause = await ship(r, "--branch", "second");
+  expect(warningsOf(pause)).toContain(words);
+  expect(warningsOf(await r.answer(pause))).toContain(words);
+});
+
+test("a new branch from a trunk that is up to date has no warning", async () => {
+  const { r } = setUp();
+  r.git("switch", "main");
+  r.write("n.txt", "n\n");
+  expect(warningsOf(await r.json("commit", ...MESSAGE, "--branch", "second"))).toBe("");
+});
+
+test("an answer under the id of a refused turn is named as stale", async () => {
+  const { r } = setUp();
+  r.write("n.txt", "n\n");
+  const pause = await r.json("commit");
+  const send = (text) =>
+    r.run(["resume", pause.json.sessionPath, "--answer", "-", "--output", "text"], {
+      input: JSON.stringify({ "0001": text }),
+    });
+  expect((await send("<commit message>")).stdout).not.toContain("closed");
+  expect((await send("feat: add n")).stdout).toMatch(/^Your answers were for turns that are closed.*## 0002/s);
+});
+
+test("sync says when the target holds all of the branch, and undo names the branch of its run", async () => {
+  const { r } = setUp();
+  r.commit({ "x.txt": "x\n" });
+  onTrunk(r, () => r.commit({ "x.txt": "x\n" }, "feat: squashed"));
+  expect(warningsOf(await r.json("sync"))).toContain("holds all of work's work");
+  r.git("switch", "main");
+  expect((await r.json("undo")).json.error.message).toContain(
+    "to main, and the last run that can be taken back was on work",
+  );
+});

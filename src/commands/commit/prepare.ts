@@ -2,7 +2,7 @@ import { loadCommitterSettings } from "../../config/committer-file.ts";
 import type { CommitterSettings } from "../../config/committer-keys.ts";
 import { Failure } from "../../domain/failure.ts";
 import type { Repository } from "../../git/repository.ts";
-import { checkNewBranch } from "../../steps/branch/new-branch.ts";
+import { checkNewBranch, nameInherited } from "../../steps/branch/new-branch.ts";
 import { type CommitPlan, offerCommitPlan, singleCommit } from "../../steps/commit/plan.ts";
 import { assertNoPatchUnderway } from "../../steps/commit/series.ts";
 import type { Context } from "../../steps/context.ts";
@@ -47,6 +47,7 @@ async function prepare(ctx: Context, flags: CommitFlags, repo: Repository, start
   assertNoPatchUnderway(repo);
   await finishInterruptedMove(ctx, repo);
   const branch = flags.branch === undefined ? undefined : await checkNewBranch(ctx, repo, flags.branch);
+  if (branch !== undefined) nameInherited(ctx, repo);
   if (flags.verbatim === undefined && !ctx.config.commitMessage.input) readSubjectsEarly(ctx, repo);
   const committer = await ctx.session.read(committerSlot(repo), () => loadCommitterSettings(startPath));
   const snapshot = await takeSnapshot(ctx, repo, {

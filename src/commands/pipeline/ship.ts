@@ -8,6 +8,7 @@ import { readCommits } from "../../git/log.ts";
 import { type Position, readOperation } from "../../git/repository.ts";
 import {
   checkNewBranch,
+  nameInherited,
   offerBranchName,
   onBranch,
   type RemoteBranches,
@@ -62,6 +63,7 @@ export async function shipChange(job: Job, options: ShipOptions): Promise<Comple
   if (options.take) readSubjectsEarly(ctx, repo);
   const onRemote = once(async () => (options.pushes ? listRemoteBranches(job) : []));
   const newBranch = await planBranch(job, options, onRemote);
+  if (newBranch !== undefined) nameInherited(ctx, repo);
   const opensPullRequest = options.pushes && options.opensPullRequest;
   report({ pullRequestCreation: { ...skippedReport(ctx), enabled: opensPullRequest } });
   const publishing = options.pushes

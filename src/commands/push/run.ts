@@ -36,7 +36,7 @@ export const command: Command<typeof push, PipelineFields> = {
       if (skipReason)
         throw configError(
           `${skipReason}.`,
-          `Add --to-trunk only if the user wants that. To open a pull request instead, run: ${ctx.spell("ship")}`,
+          `Do that only if the user wants it. To open a pull request instead, run: ${ctx.spell("ship")}`,
         );
 
       nameUncommitted(job);

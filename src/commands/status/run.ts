@@ -46,7 +46,8 @@ export const command: Command<typeof status, StatusFields> = {
     });
     report(await maskStrings({ ...local?.fields, pullRequest: remote?.status ?? null }));
     report({ next });
-    return { status: "ok", summary: `Next: ${next}` };
+    const isIdle = next === ctx.spell("sync") && local?.fields.behind === 0 && !pull;
+    return { status: "ok", summary: `${isIdle ? "Nothing is waiting. To fetch what is new" : "Next"}: ${next}` };
   },
   text: ({ error, summary, branch, target, ahead, behind, uncommittedFiles, unreviewedFiles, pullRequest }) =>
     error

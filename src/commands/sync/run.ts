@@ -59,6 +59,10 @@ export const command: Command<typeof sync, SyncFields> = {
     if (!hasMoved) await keepingAnswers(ctx, repo, adoptSynced(ctx, repo, plan, synced));
     const method = methodOf(plan, synced.copies.length, synced.dropped);
     report({ method, headSha: synced.tip, droppedCommits: synced.dropped, conflictedFiles: synced.conflictedFiles });
+    if (synced.tip === plan.target?.sha && synced.dropped.length > 0)
+      ctx.warn(
+        `${plan.target.name} holds all of ${plan.branch}'s work. Give --branch to start the next piece on a new branch.`,
+      );
     if (!ctx.isDryRun) await announceSynced(ctx, repo, synced);
     return {
       status: "ok",

@@ -1,17 +1,18 @@
 import { configError } from "../../domain/failure.ts";
 import { type Material, WrongAnswer } from "../../domain/prompt.ts";
-import { shorten } from "../../domain/text.ts";
+import { plural, shorten } from "../../domain/text.ts";
 import { unwrapText } from "../../domain/unwrap.ts";
 import { readRemoteSettings, upstreamOf } from "../../git/remotes.ts";
 import { type Position, type Repository, readOperation, readPosition } from "../../git/repository.ts";
-import { findCommit } from "../../git/revisions.ts";
+import { findCommit, listCommits } from "../../git/revisions.ts";
 import { runGit, tryGit } from "../../git/run.ts";
+import { shellWords } from "../../system/shell-words.ts";
 import { assertUnmoved, assertWritable, moved } from "../commit/series.ts";
 import type { Context } from "../context.ts";
-import { newBranchEffect, newBranchSlot, workSlot } from "../journal/snapshot.ts";
+import { inheritedSlot, newBranchEffect, newBranchSlot, workSlot } from "../journal/snapshot.ts";
 import { assertCleanBranchName } from "../push/outgoing-secrets.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import { rememberCutFrom } from "./target.ts";
+import { findTarget, rememberCutFrom } from "./target.ts";
 import { isSharedBranch, isTrunk } from "./trunk.ts";
 
 export type RemoteBranches = () => Promise<string[]>;
@@ -54,8 +55,26 @@ export async function checkNewBranch(
   const problem = readOperation(repo)
     ? "A merge, rebase or cherry-pick is in progress."
     : await nameProblem(ctx, repo, name, onRemote);
-  if (problem) throw configError(problem, "Run this again with another --branch, or with none.");
+  if (problem)
+    throw configError(
+      problem,
+      "Run this again with another --branch, or with none. To work on a branch that exists, use git switch first.",
+    );
   return name;
+}
+
+/** A new branch starts at HEAD, so it also holds the unmerged commits of the one that it leaves. */
+export function nameInherited(ctx: Context, repo: Repository): void {
+  const describe = async (): Promise<string> => {
+    const target = repo.branch && repo.head && (await findTarget(ctx, repo));
+    if (!target || target.forkPoint === repo.head) return "";
+    const commits = plural((await listCommits(repo, [repo.head as string], [target.sha])).length, "unmerged commit");
+    return isTrunk(ctx, repo.branch as string, target.name)
+      ? `The new branch takes along ${commits} of ${repo.branch}, which keeps them too until they are merged and it is synced.`
+      : `The new branch is built on ${repo.branch}, and holds its ${commits} too. For separate work, first run: ${shellWords(["git", "switch", target.name])}`;
+  };
+  const warn = (warning: string): void => void (warning && ctx.warn(warning));
+  ctx.meanwhile(ctx.session.read(inheritedSlot(repo), describe).then(warn));
 }
 
 /** Asks the agent for a name. It does not pause. `describeWork` gives what the branch will hold. */

@@ -52,5 +52,7 @@ export const leftOutSlot = repositorySlot<string>("left-out");
 export const stagingEffect = keyedEffect<true>(":left-staged");
 /** The branch that the session creates, and the one that it leaves. It is recorded before the branch exists. */
 export const newBranchSlot = repositorySlot<{ name: string; from: string | null }>("new-branch");
+/** The warning about the commits that the new branch inherits, or "". */
+export const inheritedSlot = repositorySlot<string>("inherited-commits");
 export const newBranchEffect = ({ root }: RepositoryScope): EffectSlot<true> =>
   effectSlot(`new-branch:${root}:created`);

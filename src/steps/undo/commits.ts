@@ -8,12 +8,12 @@ import { type Repository, readOperation } from "../../git/repository.ts";
 import { runGit, tryGit } from "../../git/run.ts";
 import type { Context } from "../context.ts";
 import { type CommitUndoPoint, forgetUndoPoint } from "./undo-point.ts";
-import { cannotUndo, movedOn, readUnpushedCommits, stagedSince, type Undoable } from "./undoable.ts";
+import { assertOnBranch, cannotUndo, movedOn, readUnpushedCommits, stagedSince, type Undoable } from "./undoable.ts";
 
 export async function checkCommitsUndo(ctx: Context, repo: Repository, point: CommitUndoPoint): Promise<Undoable> {
   const { tip, parent } = point;
-  if (repo.branch !== point.branch || ![tip, parent].includes(repo.head) || readOperation(repo)?.mergeHeads)
-    throw movedOn();
+  assertOnBranch(repo, point.branch);
+  if (![tip, parent].includes(repo.head) || readOperation(repo)?.mergeHeads) throw movedOn();
   const commits = await readUnpushedCommits(repo, point, parent ? [parent] : []);
   if (point.isMerge)
     throw cannotUndo("that run concluded a merge, cherry-pick or the like, whose state cannot be restored");

@@ -7,7 +7,7 @@ import { assertNoOperation, assertOnlyCheckout } from "../move/guards.ts";
 import type { Move } from "../move/move.ts";
 import { assertFilesFit, performMove } from "../move/move-branch.ts";
 import type { MoveUndoPoint } from "./undo-point.ts";
-import { movedOn, readUnpushedCommits, stagedSince, type Undoable } from "./undoable.ts";
+import { assertOnBranch, movedOn, readUnpushedCommits, stagedSince, type Undoable } from "./undoable.ts";
 
 const reversed = (entries: Entry[]): Entry[] =>
   entries.map(({ gitPath, before, after }) => ({ gitPath, before: after, after: before }));
@@ -16,7 +16,8 @@ const reversed = (entries: Entry[]): Entry[] =>
 export async function checkMoveUndo(ctx: Context, repo: Repository, point: MoveUndoPoint): Promise<Undoable> {
   const { move } = point;
   assertNoOperation(repo);
-  if (repo.branch !== move.branch || repo.head !== move.to) throw movedOn();
+  assertOnBranch(repo, move.branch);
+  if (repo.head !== move.to) throw movedOn();
   await assertOnlyCheckout(repo);
   const commits = await readUnpushedCommits(repo, point, [move.from, ...move.sources]);
 

@@ -20,6 +20,15 @@ export function cannotUndo(cause: string, hint = "Use git revert to take a commi
 
 export const movedOn = (): Failure => cannotUndo("the branch has moved on since that run");
 
+export function assertOnBranch(repo: Repository, branch: string | null): void {
+  if (repo.branch === branch) return;
+  const [then, now] = [branch, repo.branch].map((name) => name ?? "a detached HEAD");
+  throw cannotUndo(
+    `HEAD has moved on to ${now}, and the last run that can be taken back was on ${then}`,
+    "Switch back to take it back.",
+  );
+}
+
 export const stagedSince = (gitPaths: string[]): Failure =>
   cannotUndo(
     `changes have been staged since that run (${listGitPaths(gitPaths)})`,
