@@ -9,7 +9,9 @@ import { isThisMachine, type Target } from "./targets.ts";
 
 // Later versions cannot serve as their own runtime: what they compile only opens a REPL.
 const DENO_VERSION = "1.41.0";
-const COMPILE = ["compile", "-A", "--unstable-fs", "--no-check", "--no-config"];
+// For the MCP server, which hands memory back when idle: see src/hosts/mcp/heap.ts.
+const SMALL_HEAP = ["--v8-flags=--expose-gc,--compact-on-every-full-gc,--max-semi-space-size=1", "--unstable-ffi"];
+const COMPILE = ["compile", "-A", "--unstable-fs", "--no-check", "--no-config", ...SMALL_HEAP];
 
 const offlineDeno = (): string => join(requireFromConda(`deno=${DENO_VERSION}`), "bin", "deno");
 

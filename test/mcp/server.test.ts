@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { holdOnce } from "../support/faults.ts";
 import { numberedLines } from "../support/forge/clone.ts";
+import { RUNTIME } from "../support/runtime.ts";
 import { repo, sandbox } from "../support/sandbox.ts";
 import { connect, hintedCall } from "./client.ts";
 
@@ -61,6 +62,7 @@ test("a longer brief is read to its end by following each page", async () => {
 
 test.each([
   [{ name: "codex-mcp-client" }, 32_000],
+  [{ name: "codex-mcp-client", protocol: "2026-07-28" }, 32_000],
   [{ flags: ["--set", "output.pageBytes=9000"] }, 9000],
 ])("pages fit a client that shows less: %j", async (options, bytes) => {
   const r = repo();
@@ -181,6 +183,15 @@ test("many open sessions are bounded: the oldest is forgotten, and the newest wo
   expect((await answer(pauses[0])).text).toContain("call the tool again");
   await answer(pauses.at(-8));
   expect(r.subjects()).toHaveLength(2);
+});
+
+test.runIf(RUNTIME === "binary" && process.platform === "linux")("the executable hands memory back", async () => {
+  const { call, megabytes } = await staged();
+  await call("review");
+  const atFirst = megabytes();
+  for (let count = 0; count < 400; count++) await call("review");
+  await expect.poll(megabytes, { timeout: 30_000 }).toBeLessThan(atFirst + 10);
+  expect((await call("review")).isError).toBe(false);
 });
 
 test("a flag that the server does not take stops it, with nothing on standard output", async () => {

@@ -1,26 +1,52 @@
+import { setTimeout } from "node:timers";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { ifPossible } from "../../domain/failure.ts";
 import { once } from "../../domain/text.ts";
 
-const IDLE_AFTER_MS = 1000;
+/** The first collection frees the most. V8 lets go of a few megabytes more once it has been quiet for a while. */
+const SHRINK_AFTER_MS = [1000, 7000, 8000];
+
+interface DenoGlobals {
+  Deno: { dlopen(path: string, symbols: object): { symbols: { malloc_trim(pad: number): number } } };
+  /** Deno takes V8's flags only at its start, so only the offline build, compiled with `--expose-gc`, has it. */
+  gc?(): void;
+}
 
 /**
  * V8 lets a busy process's heap grow to several times what it holds, and keeps it while the process idles: 100 MB
  * after a few dozen commits. Call the result after each call, to hand memory back once idle.
  */
 export function keepHeapSmall(isIdle: () => boolean): () => void {
-  // Deno takes V8's flags only at its start.
-  if ("Deno" in globalThis) return () => {};
-  const collector = once((): ((options: object) => void) | undefined => {
-    setFlagsFromString("--expose-gc");
-    const collect = runInNewContext("globalThis.gc");
-    // V8 refuses cached bytecode under other flags.
-    setFlagsFromString("--no-expose-gc");
-    return collect;
-  });
-  const shrink = (): void => {
-    if (isIdle()) collector()?.({ type: "major", execution: "sync", flavor: "last-resort" });
+  const shrink = "Deno" in globalThis ? shrinkOnDeno : shrinkOnNode;
+  const timers = SHRINK_AFTER_MS.map((delay) => setTimeout(() => isIdle() && shrink(), delay).unref());
+  return () => {
+    for (const timer of timers) timer.refresh();
   };
-  const timer = setTimeout(shrink, IDLE_AFTER_MS).unref();
-  return () => void timer.refresh();
+}
+
+const nodeCollector = once((): ((options: object) => void) | undefined => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("globalThis.gc");
+  // V8 refuses cached bytecode under other flags.
+  setFlagsFromString("--no-expose-gc");
+  return collect;
+});
+
+function shrinkOnNode(): void {
+  nodeCollector()?.({ type: "major", execution: "sync", flavor: "last-resort" });
+}
+
+const deno = globalThis as unknown as DenoGlobals;
+
+const glibc = once(() =>
+  process.platform === "linux"
+    ? ifPossible(() => deno.Deno.dlopen("libc.so.6", { malloc_trim: { parameters: ["usize"], result: "i32" } }))
+    : undefined,
+);
+
+function shrinkOnDeno(): void {
+  deno.gc?.();
+  // glibc keeps what was freed until it is asked.
+  glibc()?.symbols.malloc_trim(0);
 }
