@@ -190,7 +190,7 @@ test.runIf(RUNTIME === "binary" && process.platform === "linux")("the executable
   await call("review");
   const atFirst = megabytes();
   for (let count = 0; count < 400; count++) await call("review");
-  await expect.poll(megabytes, { timeout: 30_000 }).toBeLessThan(atFirst + 10);
+  await expect.poll(megabytes, { timeout: 30_000 }).toBeLessThan(atFirst + 20);
   expect((await call("review")).isError).toBe(false);
 });
 

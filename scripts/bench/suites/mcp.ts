@@ -6,16 +6,21 @@ import { median, type Place, type Row } from "../measure.ts";
 import { editedFiles, SIZES } from "../repositories.ts";
 import type { Workspace } from "../workspace.ts";
 
-/** The server gives memory back a second after its last call. */
-const REST_MS = 3000;
+/** The server has given its memory back eight seconds after its last call. */
+const REST_MS = 10_000;
 const STARTS = 5;
 const CALLS_A_STRETCH = 500;
 
 /** What the server costs apart from its work. Its speed at each job is in the other suites. */
 export default async function* (workspace: Workspace): AsyncGenerator<Row> {
   const { place } = editedFiles(workspace, "small", SIZES["3 files"]);
-  yield { server: "npm", ...(await startUp(CLI, place)), ...(await memoryOverCalls(place)) };
-  if (hasFreshBinary()) yield { server: "binary", ...(await startUp([binaryPath()], place)) };
+  yield { server: "npm", ...(await startUp(CLI, place)), ...(await memoryOverCalls(CLI, place)) };
+  if (hasFreshBinary())
+    yield {
+      server: "binary",
+      ...(await startUp([binaryPath()], place)),
+      ...(await memoryOverCalls([binaryPath()], place)),
+    };
 }
 
 async function startUp(start: string[], place: Place): Promise<Row> {
@@ -31,8 +36,8 @@ async function startUp(start: string[], place: Place): Promise<Row> {
   return { "start to tool list, ms": Math.round(median(times)), "idle MB": idle };
 }
 
-async function memoryOverCalls(place: Place): Promise<Row> {
-  const server = await startMcp(CLI, place);
+async function memoryOverCalls(start: string[], place: Place): Promise<Row> {
+  const server = await startMcp(start, place);
   const row: Row = {};
   try {
     for (let calls = 1; calls <= 2 * CALLS_A_STRETCH; calls++) {
