@@ -14,11 +14,13 @@ interface DenoGlobals {
 }
 
 /**
- * V8 lets a busy process's heap grow to several times what it holds, and keeps it while the process idles: 100 MB
- * after a few dozen commits. Call the result after each call, to hand memory back once idle.
+ * V8 lets a busy process's heap grow to several times what it holds, and keeps it while the process idles: 170 MB
+ * after a thousand calls. This slows the growth. Call the result after each call, to hand memory back once idle.
  */
 export function keepHeapSmall(isIdle: () => boolean): () => void {
-  const shrink = "Deno" in globalThis ? shrinkOnDeno : shrinkOnNode;
+  const isDeno = "Deno" in globalThis;
+  if (!isDeno) setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=30");
+  const shrink = isDeno ? shrinkOnDeno : shrinkOnNode;
   const timers = SHRINK_AFTER_MS.map((delay) => setTimeout(() => isIdle() && shrink(), delay).unref());
   return () => {
     for (const timer of timers) timer.refresh();
@@ -27,10 +29,7 @@ export function keepHeapSmall(isIdle: () => boolean): () => void {
 
 const nodeCollector = once((): ((options: object) => void) | undefined => {
   setFlagsFromString("--expose-gc");
-  const collect = runInNewContext("globalThis.gc");
-  // V8 refuses cached bytecode under other flags.
-  setFlagsFromString("--no-expose-gc");
-  return collect;
+  return runInNewContext("globalThis.gc");
 });
 
 function shrinkOnNode(): void {
