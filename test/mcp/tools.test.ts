@@ -44,7 +44,7 @@ test("no call publishes a trunk, whatever the user's settings say of pushing", a
   const [remote, start] = [r.remote(), r.head()];
   r.commit({ "a.txt": "a\n" }, "feat: add a");
   const { call, answer } = await connect(r, { extraEnv: { SMART_COMMIT_GIT_AUTO_PUSH: "true" } });
-  expect((await call("push")).text).toMatch(/the ship tool.*No tool takes --to-trunk/);
+  expect((await call("push")).text).toMatch(/No tool takes --to-trunk.*\nHint: .*the ship tool$/);
   expect((await call("push", { "to-trunk": true })).text).toContain("has no argument");
   r.write("b.txt", "b\n");
   for (const given of [{ push: true }, { branch: "master" }, { branch: "refs/heads/main" }]) {
