@@ -6,7 +6,8 @@ import type { Git } from "./run.ts";
 
 interface SecondHalf {
   firstPath: string;
-  patch: Readable;
+  patch: AsyncIterable<Buffer>;
+  stop(): void;
 }
 
 /** The first git ends sooner, so that we work through what the second has printed while that one goes on. */
@@ -32,18 +33,33 @@ export async function* streamDiffInHalves(git: Git, range: Range, raw: Promise<s
     }
     if (rest) yield* rest;
   } finally {
-    (await started)?.patch.destroy();
+    (await started)?.stop();
   }
 }
 
 function startSecondHalf(git: Git, range: Range, raw: string): SecondHalf | undefined {
   const firstPath = listsManyFiles(raw) && MODIFIED_PATH.exec(raw.slice(raw.length * FIRST_SHARE))?.[1];
   if (!firstPath) return undefined;
-  const chunks = streamPatch(git, range, [`--skip-to=${firstPath}`]);
-  const patch = Readable.from(chunks, { objectMode: false, highWaterMark: READ_AHEAD_BYTES });
-  // A failure surfaces when the stream is read.
-  patch.on("error", () => {}).read(0);
-  return { firstPath, patch };
+  return { firstPath, ...readAhead(streamPatch(git, range, [`--skip-to=${firstPath}`])) };
+}
+
+/** A stream that fails drops what it holds, so the failure is kept aside and thrown after the last chunk. */
+function readAhead(source: AsyncIterable<Buffer>): Omit<SecondHalf, "firstPath"> {
+  let failure: unknown;
+  async function* untilFailure(): AsyncGenerator<Buffer> {
+    try {
+      yield* source;
+    } catch (error) {
+      failure = error;
+    }
+  }
+  const held = Readable.from(untilFailure(), { objectMode: false, highWaterMark: READ_AHEAD_BYTES });
+  held.on("error", () => {}).read(0);
+  async function* replay(): AsyncGenerator<Buffer> {
+    yield* held;
+    if (failure) throw failure;
+  }
+  return { patch: replay(), stop: () => void held.destroy() };
 }
 
 /** Undefined unless the second git began at the right file. Before git 2.31 it cannot, and the first goes on alone. */
