@@ -102,13 +102,15 @@ export async function* streamGit(git: Git, args: string[], options: GitOptions =
   const { child, ended } = start(git, args, options);
   let isDrained = false;
   try {
-    for await (const piece of inLargePieces(child.stdout ?? [])) {
+    // Left to itself the loop would end the stream with an error, which crashes Deno 2 if git has exited by then.
+    for await (const piece of inLargePieces(child.stdout?.iterator({ destroyOnReturn: false }) ?? [])) {
       git.signal?.throwIfAborted();
       yield piece;
     }
     isDrained = true;
   } finally {
     if (!isDrained) child.kill();
+    child.stdout?.destroy();
   }
   const { code, stderr } = await ended;
   if (code !== 0) throw gitFailure(args, stderr);
