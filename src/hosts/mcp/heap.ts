@@ -19,7 +19,8 @@ interface DenoGlobals {
  */
 export function keepHeapSmall(isIdle: () => boolean): () => void {
   const isDeno = "Deno" in globalThis;
-  if (!isDeno) setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=30");
+  // The optimising compilers keep 20 MB for good, and a call spends most of its time in git.
+  if (!isDeno) setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=30 --no-maglev --no-turbofan");
   const shrink = isDeno ? shrinkOnDeno : shrinkOnNode;
   const timers = SHRINK_AFTER_MS.map((delay) => setTimeout(() => isIdle() && shrink(), delay).unref());
   return () => {
