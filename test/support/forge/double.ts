@@ -11,11 +11,13 @@ export interface Double extends TestForge {
 
 /** Thrown by a route to answer with an error. */
 export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    readonly body: object,
-  ) {
+  readonly status: number;
+  readonly body: object;
+
+  constructor(status: number, body: object) {
     super(`HTTP ${status}`);
+    this.status = status;
+    this.body = body;
   }
 }
 

@@ -1,6 +1,6 @@
 import Ajv, { type ValidateFunction } from "ajv";
 import addFormats from "ajv-formats";
-import extract from "../../../fixtures/github-openapi/extract.json";
+import extract from "../../../fixtures/github-openapi/extract.json" with { type: "json" };
 
 // biome-ignore lint/suspicious/noExplicitAny: schemas and payloads are arbitrary JSON
 export type Json = any;

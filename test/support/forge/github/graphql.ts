@@ -14,11 +14,11 @@ let published: GraphQLSchema | undefined;
 
 /** An error that GitHub itself would give. Any other is a fault in the query or in the double. */
 class Expected extends Error {
-  constructor(
-    readonly type: string,
-    message: string,
-  ) {
+  readonly type: string;
+
+  constructor(type: string, message: string) {
     super(message);
+    this.type = type;
   }
 }
 
