@@ -11,8 +11,6 @@ export interface Entry {
 }
 
 const RAW_LINE = /:(\d+) (\d+) (\w+) (\w+) \w+\t([^\n]+)/g;
-/** A path, unless the next one is in the same folder. */
-const LAST_OF_FOLDER = /\t(([^\n]*\/)[^\n/]*)\n(?![^\t]*\t\2[^\n/]*\n)/g;
 
 /** Parses git's `--raw --no-renames` output. */
 export function parseEntries(raw: string): Entry[] {
@@ -25,17 +23,15 @@ export function parseEntries(raw: string): Entry[] {
 
 /** The quoted paths alone, which is far cheaper than `parseEntries`. */
 export function pathsIn(raw: string): string[] {
-  return raw.match(/\t.+/g)?.map((tail) => tail.slice(1)) ?? [];
+  const paths: string[] = [];
+  for (let tab = raw.indexOf("\t"); tab >= 0; tab = raw.indexOf("\t", tab + 1))
+    paths.push(raw.slice(tab + 1, raw.indexOf("\n", tab)));
+  return paths;
 }
 
 /** About 800 or more. */
 export function listsManyFiles(raw: string): boolean {
   return raw.length > 100_000;
-}
-
-/** A quoted path from each folder that holds a change. Some folders may come more than once. */
-export function fileInEachFolder(raw: string): string[] {
-  return Array.from(raw.matchAll(LAST_OF_FOLDER), (match) => match[1] as string);
 }
 
 export function unmergedPathsIn(raw: string): string[] {

@@ -26,3 +26,14 @@ export function foldersAbove(path: string): string[] {
   for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) folders.push(path.slice(0, end));
   return folders;
 }
+
+/** A path from each folder. With paths in git's order few folders come twice, and the others cost next to nothing. */
+export function fileInEachFolder(paths: string[]): string[] {
+  let folder: string | undefined;
+  return paths.filter((path) => {
+    const nameStart = path.lastIndexOf("/") + 1;
+    if (nameStart === folder?.length && path.startsWith(folder)) return false;
+    folder = path.slice(0, nameStart);
+    return true;
+  });
+}

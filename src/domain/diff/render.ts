@@ -75,7 +75,7 @@ function markLines(body: string, labels: string[], lineNumbers: boolean): string
 
 // Control characters could redraw a terminal and hide a line. A carriage return is shown only where line ends are mixed.
 function showControls(body: string): string {
-  if (!/[^\t\n -\uffff]/.test(body)) return body;
+  if (/^[\t\n -\uffff]*$/.test(body)) return body;
   const hasBareLineEnd = /(?:^|\n)[-+ ](?:[^\n]*[^\r\n])?\n(?!\\)/.test(body);
   const text = hasBareLineEnd ? body : body.replace(/\r(?=\n|$)/g, "");
   return text.replace(/[^\t\n -\uffff]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { fileInEachFolder } from "../../domain/diff/entries.ts";
-import { fileName, foldersAbove, unquotePath } from "../../domain/diff/paths.ts";
+import { pathsIn } from "../../domain/diff/entries.ts";
+import { fileInEachFolder, fileName, foldersAbove, unquotePath } from "../../domain/diff/paths.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 
 /** The workspace packages that hold a changed file. */
 export async function touchedPackages({ repo, raw }: Pick<Snapshot, "repo" | "raw">): Promise<string[]> {
-  const chains = fileInEachFolder(raw).map((gitPath) => foldersAbove(unquotePath(gitPath)));
+  const chains = fileInEachFolder(pathsIn(raw)).map((gitPath) => foldersAbove(unquotePath(gitPath)));
   const packages = new Set(
     [...new Set(chains.flat())].filter((folder) => existsSync(`${repo.root}/${folder}/package.json`)),
   );

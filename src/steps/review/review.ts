@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readSkillFile } from "../../config/skill-file.ts";
 import type { FileDiff } from "../../domain/diff/parse.ts";
-import { showPath } from "../../domain/diff/paths.ts";
+import { fileInEachFolder, showPath } from "../../domain/diff/paths.ts";
 import { packParts, type ShowOptions, showFiles } from "../../domain/diff/render.ts";
 import { SUMMARY } from "../../domain/diff/summarize.ts";
 import { Failure } from "../../domain/failure.ts";
@@ -139,7 +139,7 @@ function nearestRulesFiles(root: string, paths: string[]): string[] {
     }
     return nearest.get(folder);
   };
-  return [...new Set(Array.from(new Set(paths.map(folderOf)), findFrom))].filter((path) => path !== undefined);
+  return [...new Set(Array.from(fileInEachFolder(paths).map(folderOf), findFrom))].filter((path) => path !== undefined);
 }
 
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
