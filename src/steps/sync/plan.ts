@@ -89,7 +89,8 @@ async function findIncoming(repo: Repository, remote: Source, target: Source | n
   const squashed =
     wasOnBranch.size > 0 && !afterGit.some(isMerge) ? await findHeldCommits(repo, afterGit, head) : new Set();
   const commits = afterGit.filter(({ sha }) => !(squashed.has(sha) && wasOnBranch.has(sha)));
-  const left = new Set(all.filter((commit) => !commits.includes(commit)).map(({ sha }) => sha));
+  const left = new Set(all.map(({ sha }) => sha));
+  for (const { sha } of commits) left.delete(sha);
   return {
     commits,
     replaced: [...new Set(commits.flatMap(({ parents }) => parents.filter((parent) => left.has(parent))))],
