@@ -139,7 +139,7 @@ function nearestRulesFiles(root: string, paths: string[]): string[] {
     }
     return nearest.get(folder);
   };
-  return [...new Set(Array.from(fileInEachFolder(paths).map(folderOf), findFrom))].filter((path) => path !== undefined);
+  return [...new Set(fileInEachFolder(paths).map(folderOf).map(findFrom))].filter((path) => path !== undefined);
 }
 
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
