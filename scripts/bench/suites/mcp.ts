@@ -42,7 +42,8 @@ async function memoryOverCalls(start: string[], place: Place): Promise<Row> {
   try {
     for (let calls = 1; calls <= 2 * CALLS_A_STRETCH; calls++) {
       await server.call("review");
-      if (calls % CALLS_A_STRETCH === 0) row[`MB after ${calls} calls`] = server.megabytes("VmRSS");
+      // The server shrinks its heap every so many calls, so a single reading could fall on a low point.
+      if (calls % CALLS_A_STRETCH === 0) row[`peak MB in ${calls} calls`] = server.megabytes("VmHWM");
     }
     await sleep(REST_MS);
     row["MB, idle again"] = server.megabytes("VmRSS");
